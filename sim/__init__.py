@@ -1,0 +1,1 @@
+"""Speculative decoding and its theory, in numpy and the standard library."""

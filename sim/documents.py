@@ -1,0 +1,95 @@
+"""Frozen dataclasses as versioned JSON documents, checked field by field on the way in."""
+
+import json
+import math
+import types
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields, is_dataclass
+from functools import cache
+from typing import Any, Generic, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+from sim.errors import DraftlabError
+
+T = TypeVar("T")
+_LARGEST_NUMBER = 2**53  # what a browser can hold exactly
+
+
+@dataclass(frozen=True)
+class Format(Generic[T]):
+    """One kind of file. `check` raises ValueError, naming the field, on impossible content."""
+
+    name: str
+    version: int
+    content: type[T]
+    max_bytes: int
+    check: Callable[[T], None]
+
+    def dumps(self, value: T) -> str:
+        body = asdict(value)  # type: ignore[call-overload]
+        document = {"format": self.name, "version": self.version, **body}
+        return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+
+    def loads(self, data: bytes) -> T:
+        if len(data) > self.max_bytes:
+            raise DraftlabError("file_too_large", limit=self.max_bytes // 1_000_000)
+        document = _parse(data)
+        if not isinstance(document, dict) or document.get("format") != self.name:
+            raise DraftlabError(f"not_{self.name.replace('-', '_')}")
+        try:
+            version = _read(int, document.get("version"), "version")
+            if version > self.version:
+                raise DraftlabError("file_newer", version=version)
+            if version < 1:
+                raise ValueError("version")
+            value: T = _read(self.content, document, "")
+            self.check(value)
+        except ValueError as error:
+            raise DraftlabError("file_damaged", field=str(error)) from error
+        return value
+
+
+def _parse(data: bytes) -> object:
+    try:
+        try:
+            text = data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32, with any BOM
+        except UnicodeDecodeError:
+            text = data.decode("cp1252")  # what Windows editors call ANSI
+        # An editor may have added a second BOM or an end-of-file mark.
+        return json.loads(text.strip("\ufeff\x00\x1a \t\r\n"))
+    except (ValueError, RecursionError) as error:
+        raise DraftlabError("file_not_json") from error
+
+
+_field_types = cache(get_type_hints)
+
+
+def _read(kind: Any, value: Any, path: str) -> Any:
+    """Build a `kind` from parsed JSON, or raise ValueError with the path of what is wrong."""
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is types.UnionType:  # only `X | None` occurs
+        return None if value is None else _read(arguments[0], value, path)
+    if origin is Literal and value in arguments:
+        return value
+    if origin is tuple and isinstance(value, list):
+        return tuple(_read(arguments[0], item, f"{path}[{i}]") for i, item in enumerate(value))
+    if origin is dict and isinstance(value, dict):
+        return {
+            _read(str, key, path): _read(arguments[1], item, f"{path}[{key[:40]!a}]")
+            for key, item in value.items()
+        }
+    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
+        hints = _field_types(kind)
+        return kind(
+            **{
+                f.name: _read(hints[f.name], value.get(f.name, ...), f"{path}.{f.name}")
+                for f in fields(kind)
+            }
+        )
+    if kind in (int, float) and type(value) in (int, float):
+        if abs(value) <= _LARGEST_NUMBER and math.isfinite(value) and kind(value) == value:
+            return kind(value)
+    elif kind is str and isinstance(value, str):
+        return value.encode(errors="replace").decode()  # JSON allows lone surrogates; pages don't
+    elif kind is bool and isinstance(value, bool):
+        return value
+    raise ValueError(path.lstrip("."))

@@ -1,0 +1,14 @@
+"""The one error type that reaches users."""
+
+
+class DraftlabError(Exception):
+    """A problem the user can understand.
+
+    `code` names a sentence in assets/texts/*/errors.toml and `values` fill its placeholders, so
+    code that knows nothing about languages can still fail in the user's own.
+    """
+
+    def __init__(self, code: str, **values: object) -> None:
+        super().__init__(code, values)
+        self.code = code
+        self.values = values

@@ -1,0 +1,76 @@
+"""The one decode loop. The simulator and the real models both run through it."""
+
+import time
+from collections.abc import Callable, Collection, Sequence
+
+from sim.errors import DraftlabError
+from sim.protocols import Draft, Drafter, Target
+from sim.rule import Coin, verify
+from sim.trace import Round, StopReason, Trace
+
+
+def decode(
+    target: Target,
+    drafter: Drafter | None,
+    prompt: Sequence[int],
+    *,
+    max_new_tokens: int,
+    coin: Coin,
+    end_tokens: Collection[int] = (),
+    clock: Callable[[], float] = time.perf_counter,
+    keep_going: Callable[[Round], bool] = lambda _: True,
+) -> Trace:
+    """Continue `prompt`. Without a drafter every draft is empty, which is plain decoding.
+
+    `keep_going` sees each round as it ends, off the clock, and may stop the run.
+    """
+    if not prompt:
+        raise DraftlabError("empty_prompt")
+    if len(prompt) >= target.context_length:
+        raise DraftlabError("prompt_tokens", count=len(prompt), limit=target.context_length - 1)
+    tokens = list(prompt)
+    full_length = min(len(prompt) + max_new_tokens, target.context_length)
+    rounds: list[Round] = []
+
+    while (length := len(tokens)) < full_length:
+        # 1. Draft, leaving room for the token that the target always adds.
+        started = clock()
+        draft = drafter.propose(tokens, full_length - length - 1, coin) if drafter else Draft()
+        drafted = clock()
+
+        # 2. One slow pass scores every drafted position, and the one after them.
+        tokens.extend(draft.tokens)
+        scores = target.score(tokens, len(draft.tokens) + 1)
+        scored = clock()
+
+        # 3. Keep the accepted prefix and the target's correction or bonus.
+        accepted, added = verify(draft.tokens, draft.distributions, scores.distributions, coin)
+        new = _up_to_end([*draft.tokens[:accepted], added], end_tokens)
+        tokens[length:] = new
+
+        round_ = Round(
+            drafted=tuple(draft.tokens),
+            accepted=min(accepted, len(new)),
+            added=added if len(new) > accepted else None,
+            draft_seconds=drafted - started,
+            verify_seconds=scored - drafted,
+            seconds=clock() - started,
+            draft_favourites=draft.favourites,
+            target_favourites=scores.favourites,
+        )
+        rounds.append(round_)
+        wanted = keep_going(round_)
+        if new[-1] in end_tokens:
+            return Trace(tuple(rounds), "end")
+        if not wanted and len(tokens) < full_length:
+            return Trace(tuple(rounds), "stopped")
+
+    reason: StopReason = "length" if len(tokens) - len(prompt) == max_new_tokens else "context"
+    return Trace(tuple(rounds), reason)
+
+
+def _up_to_end(tokens: list[int], end_tokens: Collection[int]) -> list[int]:
+    for index, token in enumerate(tokens):
+        if token in end_tokens:
+            return tokens[: index + 1]
+    return tokens

@@ -1,0 +1,53 @@
+"""What the decode loop asks of a target and of a drafter."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.rule import Coin, Distributions
+from sim.trace import Favourites
+
+Logits = NDArray[np.floating]
+
+
+class Scores(NamedTuple):
+    """One next-token distribution per position. `favourites` is for display only."""
+
+    distributions: Distributions
+    favourites: tuple[Favourites, ...] = ()
+
+
+class Draft(NamedTuple):
+    """Proposed tokens, each with the distribution that it was really drawn from."""
+
+    tokens: Sequence[int] = ()
+    distributions: Distributions = ()
+    favourites: tuple[Favourites, ...] = ()
+
+
+class Target(Protocol):
+    @property
+    def context_length(self) -> int: ...
+
+    def score(self, tokens: Sequence[int], rows: int) -> Scores:
+        """In one pass, say what follows each of the last `rows` tokens."""
+
+
+class Drafter(Protocol):
+    def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
+        """Guess up to `limit` tokens that follow `tokens`."""
+
+
+class LanguageModel(Protocol):
+    """Anything that gives logits. `Tempered` makes a target of it, `ModelDrafter` a drafter."""
+
+    @property
+    def context_length(self) -> int: ...
+
+    @property
+    def vocabulary_size(self) -> int: ...
+
+    def logits(self, tokens: Sequence[int], rows: int) -> Logits:
+        """Logits after each of the last `rows` tokens, shaped (rows, vocabulary)."""

@@ -1,0 +1,62 @@
+"""From logits to probabilities, the same way for both models."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.errors import DraftlabError
+from sim.protocols import LanguageModel, Logits, Scores
+from sim.rule import Distribution
+from sim.trace import Choice, Favourites
+
+FAVOURITES_KEPT = 3
+
+
+def to_distribution(logits: Logits, temperature: float) -> Distribution:
+    """Softmax at a temperature. Temperature 0 picks the best token, the lowest id on a tie."""
+    best = int(logits.argmax())  # argmax stops at a NaN, so this one look finds any
+    if not math.isfinite(logits[best]):
+        raise DraftlabError("bad_logits")
+    if temperature == 0:
+        one_hot = np.zeros(len(logits))
+        one_hot[best] = 1.0
+        return one_hot
+    with np.errstate(over="ignore"):  # a tiny temperature sends the losers to -inf, as it should
+        weights = np.exp((logits.astype(np.float64) - logits[best]) / temperature)
+    distribution: Distribution = weights / weights.sum()
+    return distribution
+
+
+def favourites(logits: Logits) -> Favourites:
+    """The model's likeliest tokens before any temperature, best first."""
+    shifted = logits - logits.max()
+    log_total = math.log(np.exp(shifted).sum())
+    choices = []
+    for _ in range(FAVOURITES_KEPT):  # a few argmax calls beat sorting a whole vocabulary
+        token = int(shifted.argmax())
+        if shifted[token] == -np.inf:
+            break
+        choices.append(Choice(token, round(float(shifted[token]) - log_total, 6)))
+        shifted[token] = -np.inf
+    return tuple(choices)
+
+
+@dataclass(frozen=True)
+class Tempered:
+    """A language model at a temperature, which is all that a target is."""
+
+    model: LanguageModel
+    temperature: float = 0.0
+
+    @property
+    def context_length(self) -> int:
+        return self.model.context_length
+
+    def score(self, tokens: Sequence[int], rows: int) -> Scores:
+        logits = self.model.logits(tokens, rows)
+        return Scores(
+            [to_distribution(row, self.temperature) for row in logits],
+            tuple(favourites(row) for row in logits),
+        )
