@@ -1,0 +1,44 @@
+"""The models that the lesson offers, and what can be known about them without loading torch."""
+
+import os
+from dataclasses import asdict, dataclass
+from importlib.util import find_spec
+from typing import Self
+
+DEFAULT_DRAFT = "HuggingFaceTB/SmolLM2-135M-Instruct"
+DEFAULT_TARGET = "HuggingFaceTB/SmolLM2-360M-Instruct"
+LARGE_TARGET = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEVICES = ("auto", "cpu", "cuda", "mps")
+
+# Known here so that the page can state a download's size without asking the network.
+DOWNLOAD_BYTES = {
+    DEFAULT_DRAFT: 272_500_000,
+    DEFAULT_TARGET: 727_100_000,
+    LARGE_TARGET: 3_426_200_000,
+}
+
+
+@dataclass(frozen=True)
+class PairChoice:
+    """Hub ids or local folders."""
+
+    target: str = DEFAULT_TARGET
+    draft: str = DEFAULT_DRAFT
+    device: str = "auto"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.target, self.draft)))
+
+    def as_environment(self) -> dict[str, str]:
+        return {f"DRAFTLAB_{field.upper()}": value for field, value in asdict(self).items()}
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        """The pair being served. Whoever starts the server chooses it; a URL never does."""
+        defaults = cls().as_environment()
+        return cls(*(os.environ.get(name) or default for name, default in defaults.items()))
+
+
+def can_run_live() -> bool:
+    return all(find_spec(package) for package in ("torch", "transformers"))

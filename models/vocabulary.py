@@ -1,0 +1,67 @@
+"""Text to token ids and back."""
+
+import re
+from functools import cached_property
+
+from transformers import PreTrainedTokenizerBase
+from transformers.convert_slow_tokenizer import bytes_to_unicode
+
+from sim import limits
+from sim.errors import DraftlabError
+
+_BYTE_OF_CHARACTER = {character: byte for byte, character in bytes_to_unicode().items()}
+
+
+class Vocabulary:
+    def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
+        self._tokenizer = tokenizer
+
+    def encode(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def encode_prompt(self, prompt: str) -> list[int]:
+        """A chat model gets the prompt as one user message through its own template."""
+        if self._tokenizer.chat_template:
+            message = {"role": "user", "content": prompt}
+            chat = self._tokenizer.apply_chat_template(
+                [message], add_generation_prompt=True, tokenize=False
+            )
+            tokens = self.encode(str(chat))
+        else:
+            tokens = list(self._tokenizer.encode(prompt))
+        if len(tokens) > limits.PROMPT_TOKENS:
+            raise DraftlabError("prompt_tokens", count=len(tokens), limit=limits.PROMPT_TOKENS)
+        return tokens
+
+    def spell(self, token: int) -> bytes:
+        """The bytes that a token adds to a text. Special tokens and padding ids add none."""
+        name = self._tokenizer.convert_ids_to_tokens(token)
+        if not isinstance(name, str):
+            return b""
+        # Some tokenizers drop a leading space, so the token is decoded after another.
+        text = self._decode([*self._anchor, token]).removeprefix(self._decode(self._anchor))
+        if "\ufffd" in text:  # part of a character, which each family names in its own way
+            if re.fullmatch(r"<0x[0-9A-F]{2}>", name):
+                return bytes.fromhex(name[3:5])
+            if all(character in _BYTE_OF_CHARACTER for character in name):
+                return bytes(_BYTE_OF_CHARACTER[character] for character in name)
+        return text.encode()
+
+    def first_mismatch(self, other: "Vocabulary") -> tuple[int, str, str] | None:
+        """The lowest id that the two spell differently. One may have extra tokens at its end."""
+        ours, theirs = self._names(), other._names()
+        for token in sorted(ours.keys() & theirs.keys()):
+            if ours[token] != theirs[token]:
+                return token, ours[token], theirs[token]
+        return None
+
+    def _names(self) -> dict[int, str]:
+        return {token: name for name, token in self._tokenizer.get_vocab().items()}
+
+    @cached_property
+    def _anchor(self) -> list[int]:
+        return self.encode("a")
+
+    def _decode(self, tokens: list[int]) -> str:
+        options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False}
+        return str(self._tokenizer.decode(tokens, **options))
