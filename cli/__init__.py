@@ -1,0 +1,1 @@
+"""The `draftlab` command."""

@@ -1,0 +1,97 @@
+"""The commands and their options."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from cli import check, record, run, serve, simulate
+from lesson import recordings
+from lesson.texts import Texts, languages
+from models import catalog
+from sim import limits
+from sim.errors import DraftlabError
+
+_PORT = limits.Limit(1, 65535, whole=True)
+# argparse speaks English only; these are its complaints, and our sentences for them.
+_COMPLAINTS = {
+    "missing_argument": r"the following arguments are required: (?P<name>.+)",
+    "missing_value": r"argument (?P<name>.+): expected one argument",
+    "unknown_argument": r"unrecognized arguments: (?P<name>.+)",
+    "choice": r"argument (?P<name>.+): invalid choice: '(?P<value>.*)' \(choose from (?P<choices>.*)\)",  # noqa: E501
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, texts: Texts, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        self.texts = texts
+        self.option("--lang", choices=languages())
+
+    def error(self, message: str) -> NoReturn:
+        for code, pattern in _COMPLAINTS.items():
+            if found := re.fullmatch(pattern, message, re.DOTALL):
+                raise DraftlabError(code, **found.groupdict())
+        raise DraftlabError("bad_arguments", detail=message)
+
+    def option(self, flag: str, text: str = "", **options: Any) -> None:
+        key = text or flag.lstrip("-").replace("-", "_")
+        self.add_argument(flag, help=self.texts(f"cli.option.{key}"), **options)
+
+    def number(self, flag: str, limit: limits.Limit, text: str = "", **options: Any) -> None:
+        def read(typed: str) -> float:
+            value = limit.read(flag, typed)
+            return int(value) if limit.whole else value
+
+        self.option(flag, text, type=read, metavar=flag[2].upper(), **options)
+
+    def pair_options(self, *flags: str) -> None:
+        # Defaults are set on the main parser alone, so `draftlab --target X run` keeps its X.
+        for flag in flags:
+            self.option(flag, default=argparse.SUPPRESS, metavar="ID_OR_FOLDER")
+        self.option("--device", default=argparse.SUPPRESS, choices=catalog.DEVICES)
+
+
+def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
+    main = _Parser(texts, prog="draftlab", description=texts("cli.command.serve"))
+    main.number("--port", _PORT)
+    main.option("--host", default="localhost")
+    main.option("--no-browser", action="store_true")
+    main.pair_options("--target", "--draft")
+    main.set_defaults(command=serve.main, **vars(catalog.PairChoice.from_environment()))
+    commands = main.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, function: Callable[[argparse.Namespace, Texts], int]) -> _Parser:
+        summary = texts(f"cli.command.{name}")
+        parser = commands.add_parser(name, texts=texts, help=summary, description=summary)
+        parser.option("--json", action="store_true")
+        parser.set_defaults(command=function)
+        return parser
+
+    parser = command("simulate", simulate.main)
+    parser.number("--acceptance", limits.ACCEPTANCE, required=True)
+    parser.number("--window", limits.WINDOW, required=True)
+    parser.number("--draft-cost", limits.DRAFT_COST, default=0.0)
+    parser.number("--verify-cost", limits.VERIFY_COST, default=1.0)
+    parser.number("--tokens", limits.SIMULATED_TOKENS, default=48)
+    parser.number("--seed", limits.SEED, default=0)
+
+    parser = command("run", run.main)
+    parser.option("prompt", metavar="PROMPT")
+    parser.pair_options("--target", "--draft")
+    parser.option("--drafter", choices=["model"], default="model")
+    parser.number("--window", limits.WINDOW, "auto_window")
+    parser.number("--max-new-tokens", limits.NEW_TOKENS, default=64)
+    parser.number("--temperature", limits.TEMPERATURE, default=0.0)
+    parser.number("--seed", limits.SEED)
+    parser.option("--save", type=Path, metavar="FILE")
+
+    command("check", check.main).pair_options("--target", "--draft")
+
+    parser = command("record", record.main)
+    parser.option("--out", type=Path, default=recordings.FOLDER, metavar="FOLDER")
+    parser.option("--only", choices=("default", "large"))
+    parser.pair_options("--target", "--large-target", "--draft")
+    parser.set_defaults(large_target=catalog.LARGE_TARGET)
+    return main.parse_args(arguments)

@@ -1,0 +1,58 @@
+"""`draftlab record`: remake the real runs that the pages play when there is no model."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from cli.loading import load_pair
+from cli.terminal import note, say, say_json, write_file
+from lesson import recordings
+from lesson.texts import Texts
+from models.catalog import PairChoice
+from sim.costs import PASS_TIMES_FORMAT
+from sim.errors import DraftlabError
+from sim.run import RUN_FORMAT
+
+if TYPE_CHECKING:
+    from models.pair import Pair
+
+_TAKES = 3  # the middle one is kept, so that neither a hiccup nor luck is what a class sees
+
+
+def main(options: Namespace, texts: Texts) -> int:
+    try:
+        options.out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DraftlabError("cannot_write", path=options.out) from error
+    written = []
+    for size, target in (("default", options.target), ("large", options.large_target)):
+        if options.only not in (None, size):
+            continue
+        choice = PairChoice(target, options.draft, options.device)
+        for name, content in _recordings(load_pair(choice, texts), size):
+            path = options.out / f"{name}.json"
+            write_file(path, content)
+            note(texts("cli.recorded", path=path))
+            written.append(str(path))
+    if options.json:
+        say_json({"files": written})
+    else:
+        say(texts("cli.recorded_all", count=len(written)))
+    return 0
+
+
+def _recordings(pair: "Pair", size: str) -> Iterator[tuple[str, str]]:
+    from models.pair import time_passes
+    from models.race import race, sweep
+
+    for name, recipe in recordings.RECIPES.items():
+        if recipe.target == size:
+            takes = [race(pair, recipe.request) for _ in range(_TAKES)]
+            takes.sort(key=lambda run: run.speedup)
+            yield name, RUN_FORMAT.dumps(takes[_TAKES // 2])
+    if recordings.SWEEP.target == size:
+        for run in sweep(pair, recordings.SWEEP.request, recordings.SWEEP_WINDOWS):
+            yield recordings.sweep_name(run.request.window), RUN_FORMAT.dumps(run)
+    if size == recordings.PASS_TIMES_TARGET:
+        times = time_passes(pair.target, pair.draft, pair.origin, budget_seconds=20)
+        yield "pass-times", PASS_TIMES_FORMAT.dumps(times)

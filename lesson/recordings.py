@@ -1,0 +1,55 @@
+"""Real runs that ship with the lesson, so that every page works without a model."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from lesson import ASSETS
+from sim.costs import PASS_TIMES_FORMAT, PassTimes
+from sim.run import RUN_FORMAT, Request, Run
+
+FOLDER = ASSETS / "runs"
+TargetSize = Literal["default", "large"]
+
+PROMPTS = {
+    "explain": "Why is the sky blue?",
+    "code": "Write a Python function that does a binary search.",
+    "story": "Make up a bedtime story about a robot who keeps bees.",
+    "spanish": "¿Qué es la fotosíntesis?",
+}
+SWEEP_WINDOWS = (1, 2, 3, 4, 5, 7, 9, 12)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    request: Request
+    target: TargetSize = "default"
+
+
+RECIPES = {
+    **{name: Recipe(Request(prompt, window=4)) for name, prompt in PROMPTS.items()},
+    "long-window": Recipe(Request(PROMPTS["story"], window=12)),
+    "sampled": Recipe(Request(PROMPTS["story"], window=3, temperature=0.8, seed=1)),
+    "large": Recipe(Request(PROMPTS["explain"], window=4, max_new_tokens=48), "large"),
+    "large-spanish": Recipe(Request(PROMPTS["spanish"], window=4, max_new_tokens=48), "large"),
+}
+SWEEP = Recipe(Request(PROMPTS["explain"]))
+PASS_TIMES_TARGET: TargetSize = "large"
+
+
+@cache
+def recorded_run(name: str) -> Run:
+    return RUN_FORMAT.loads((FOLDER / f"{name}.json").read_bytes())
+
+
+def sweep_name(window: int | None) -> str:
+    return f"sweep-{window}"
+
+
+def recorded_sweep() -> list[Run]:
+    return [recorded_run(sweep_name(window)) for window in SWEEP_WINDOWS]
+
+
+@cache
+def recorded_pass_times() -> PassTimes:
+    return PASS_TIMES_FORMAT.loads((FOLDER / "pass-times.json").read_bytes())

@@ -1,0 +1,28 @@
+"""The sentence that the simulator writes. Each word has a wrong guess to go with it."""
+
+from dataclasses import dataclass
+
+from lesson.texts import Texts
+from sim.simulator import RIGHT
+from sim.trace import Fate, Trace
+
+
+@dataclass(frozen=True)
+class Story:
+    words: list[str]
+    wrong_words: list[str]
+
+    def word(self, position: int, token: int) -> str:
+        words = self.words if token == RIGHT else self.wrong_words
+        return words[position % len(words)]
+
+    def rows(self, trace: Trace) -> list[list[tuple[str, Fate]]]:
+        rows, written = [], 0
+        for round_ in trace.rounds:
+            rows.append([(self.word(written + at, t), fate) for t, fate, at in round_.fates()])
+            written += len(round_.tokens)
+        return rows
+
+
+def story(texts: Texts) -> Story:
+    return Story(texts("tokens.story").split(), texts("tokens.wrong_story").split())

@@ -1,0 +1,109 @@
+"""The lesson's words. A language is a folder of TOML files in assets/texts.
+
+A text may hold placeholders: {name}, {name:2} for two decimals, {name:%} for a percentage. A table
+with `one` and `other` is chosen between by the value `count`. assets/js/lib/text.js reads the same
+forms.
+"""
+
+import html
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+from typing import Any
+
+from lesson import ASSETS
+from sim.errors import DraftlabError
+
+FALLBACK = "en"
+PLACEHOLDER = re.compile(r"\{(\w+)(?::(\d|%))?\}")
+_FOLDER = ASSETS / "texts"
+_MARKUP = (
+    (re.compile(r"\*\*(.+?)\*\*"), r"<strong>\1</strong>"),
+    (re.compile(r"`(.+?)`"), r'<code translate="no">\1</code>'),
+)
+
+
+@dataclass(frozen=True)
+class Texts:
+    language: str
+    entries: Mapping[str, Any]  # by dotted key; the file's name comes first
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return self._fill(self._template(key, values), values, str)
+
+    def html(self, key: str, /, **values: object) -> str:
+        """Markup is read from the template alone, so that a value always stays text."""
+        marked = html.escape(self._template(key, values))
+        for pattern, replacement in _MARKUP:
+            marked = pattern.sub(replacement, marked)
+        return self._fill(marked, values, html.escape)
+
+    def error(self, error: DraftlabError) -> str:
+        return self(f"errors.{error.code}", **error.values)
+
+    def section(self, *names: str) -> dict[str, Any]:
+        """The raw templates under these keys, for a browser view."""
+        prefixes = tuple(f"{name}." for name in ("language", *names))
+        return {key: text for key, text in self.entries.items() if key.startswith(prefixes)}
+
+    def number(self, value: float, style: str | None = None) -> str:
+        if style == "%":
+            return self("language.percent", number=self.number(value * 100, "0"))
+        # Halves go up, as in the browser, so that a number reads the same in both.
+        rounded = Decimal(value).quantize(Decimal(10) ** -int(style or 6), ROUND_HALF_UP) + 0
+        digits = f"{rounded if style else rounded.normalize():f}"
+        return digits.replace(".", self.entries["language.decimal"])
+
+    def _template(self, key: str, values: Mapping[str, object]) -> str:
+        if key not in self.entries and "count" in values:
+            key += ".one" if values["count"] == 1 else ".other"
+        return str(self.entries[key])
+
+    def _fill(
+        self, template: str, values: Mapping[str, object], escape: Callable[[str], str]
+    ) -> str:
+        def filled(match: re.Match[str]) -> str:
+            value = values[match[1]]
+            is_number = isinstance(value, int | float)
+            return escape(self.number(value, match[2]) if is_number else str(value))  # type: ignore[arg-type]
+
+        return PLACEHOLDER.sub(filled, template)
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    return tuple(sorted(file.parent.name for file in _FOLDER.glob("*/language.toml")))
+
+
+@cache
+def texts_for(language: str) -> Texts:
+    """An unfinished translation shows English where it has gaps."""
+    return Texts(language, read_entries(FALLBACK) | read_entries(language))
+
+
+def read_entries(language: str) -> dict[str, Any]:
+    files = sorted((_FOLDER / language).glob("*.toml"))
+    return _flatten({file.stem: tomllib.loads(file.read_text("utf-8-sig")) for file in files})
+
+
+def best_language(preferences: Iterable[str]) -> str | None:
+    """The first offered language among tags such as es-MX or es_AR.UTF-8."""
+    offered = {language.lower(): language for language in languages()}
+    for preference in preferences:
+        tag = re.split(r"[;.@]", preference.strip().lower().replace("_", "-"))[0]
+        if language := offered.get(tag) or offered.get(tag.partition("-")[0]):
+            return language
+    return None
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat |= _flatten(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = value
+    return flat
