@@ -1,0 +1,45 @@
+// Runs a view. A view is a function ({root, data, t, state, send, signal}) that fills `root`.
+// It runs afresh whenever its data changes; `signal` aborts the old one, and `state` is what
+// outlives that, such as a slider's position across a change of language.
+import { el } from "./dom.js";
+import { translator } from "./text.js";
+
+const states = new Map();
+const mounts = new WeakMap();
+const FOCUSABLE = "button, input, select, textarea, a[href]";
+
+export function mount({ parentElement, data: payload, setTriggerValue }, view) {
+  if (!mounts.has(parentElement)) {
+    mounts.set(parentElement, { root: parentElement.appendChild(el("div")) });
+  }
+  const mounted = mounts.get(parentElement);
+  mounted.send = (action) => setTriggerValue("action", action);
+  const signature = JSON.stringify(payload);
+  if (signature !== mounted.signature) {
+    mounted.signature = signature;
+    draw(mounted, payload, view);
+  }
+  return () => {
+    mounted.controller.abort();
+    mounted.signature = null;
+  };
+}
+
+function draw(mounted, payload, view) {
+  const { root } = mounted;
+  const focused = [...root.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+  mounted.controller?.abort();
+  mounted.controller = new AbortController();
+  if (!states.has(payload.key)) states.set(payload.key, {});
+  root.className = `dl view-${payload.view}`;
+  root.replaceChildren();
+  view({
+    root,
+    data: payload.data,
+    t: translator(payload.texts),
+    state: states.get(payload.key),
+    send: (action) => mounted.send(action),
+    signal: mounted.controller.signal,
+  });
+  root.querySelectorAll(FOCUSABLE)[focused]?.focus({ preventScroll: true });
+}

@@ -1,0 +1,48 @@
+// Tokens, rows and V counters: the lesson's alphabet.
+import { el } from "./dom.js";
+
+export const FATES = ["accepted", "rejected", "discarded", "correction", "bonus"];
+const SYMBOLS = { accepted: "✓", rejected: "✕", correction: "→", bonus: "+", pending: "?" };
+
+export const isDrafted = (fate) => fate !== "correction" && fate !== "bonus";
+export const isKept = (fate) => fate !== "rejected" && fate !== "discarded";
+
+export function chip(t, label, fate, tag = "span") {
+  const name = `${label}: ${t(`tokens.${fate}`)}`;
+  const role = tag === "span" ? "img" : null;
+  const attributes = { "data-mark": SYMBOLS[fate], "aria-label": name, role, translate: "no" };
+  return el(`${tag}.token.${fate}`, attributes, label);
+}
+
+export function row(t, number, chips, { waiting = false } = {}) {
+  const label = waiting ? t("tokens.pending") : t("tokens.pass_number", { number });
+  const attributes = { role: "img", "aria-label": label, translate: "no" };
+  const pass = el(`span.pass${waiting ? ".waiting" : ""}`, attributes, `V${number}`);
+  return el("div.round", { role: "listitem" }, pass, el("div.chips", {}, chips));
+}
+
+export function legend(t) {
+  const chips = FATES.map((fate) =>
+    el(`span.token.${fate}`, { "data-mark": SYMBOLS[fate] }, t(`tokens.${fate}`)),
+  );
+  return el("div.legend", {}, chips);
+}
+
+// A strip of V's, one per slow pass, and their number.
+export function counter(t, lane, testId) {
+  const ticks = el("span.ticks", { "aria-hidden": "true", translate: "no" });
+  const number = el("strong", { "data-testid": testId });
+  const unit = el("span");
+  const name = el("span.name", {}, t(`tokens.${lane}`));
+  const element = el(`div.counter.${lane}`, {}, name, ticks, el("span.count", {}, number, " ", unit));
+
+  function set(count) {
+    while (ticks.childElementCount > count) ticks.lastChild.remove();
+    while (ticks.childElementCount < count) ticks.append(el("i", {}, "V"));
+    number.textContent = count;
+    unit.textContent = t("tokens.pass_unit", { count });
+  }
+
+  set(0);
+  return { element, set };
+}

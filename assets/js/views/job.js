@@ -1,0 +1,69 @@
+// A job in progress, drawn from the server's stream of its events.
+import { button, el, setAvailable } from "../lib/dom.js";
+import { LANES, lane } from "../lib/lanes.js";
+
+const ASK_AGAIN_MILLISECONDS = 1000;
+
+export default function ({ root, data, t, send, signal }) {
+  const lanes = Object.fromEntries(LANES.map((name) => [name, lane(t, name)]));
+  const status = el("p.caption", { role: "status" }, t("live.job.checking"));
+  const bar = el("progress", { "aria-label": t("live.job.progress"), hidden: "" });
+  const both = el("div.lanes", { hidden: "" }, LANES.map((name) => lanes[name].element));
+  const stop = button(t("live.job.stop"), () => {
+    send({ stop: true });
+    setAvailable(stop, false);
+    status.textContent = t("live.job.stopping");
+  });
+  let window = null;
+
+  function say(key, values) {
+    const text = t(`live.job.${key}`, values);
+    const stopping = stop.getAttribute("aria-disabled") === "true";
+    if (!stopping && status.textContent !== text) status.textContent = text;
+  }
+
+  const handlers = {
+    phase({ phase }) {
+      say(phase);
+      bar.hidden = true;
+      both.hidden = phase !== "running" || !data.lanes;
+    },
+    download({ done, total }) {
+      say("downloading", { done: done / 1e9, total: total / 1e9 });
+      Object.assign(bar, { hidden: false, max: total, value: done });
+    },
+    round(round) {
+      if (window) say("window", { window });
+      else say(round.lane);
+      lanes[round.lane].add(round);
+      lanes[round.lane].follow();
+    },
+    window(event) {
+      window = event.window;
+      lanes.speculative.clear();
+    },
+  };
+
+  const stream = new EventSource(new URL(`lesson-jobs/${data.id}`, document.baseURI));
+  let timer;
+  // The page collects the result on its next run. If the stream breaks, asking gets it too.
+  const askForResult = () => {
+    timer ??= setInterval(() => send({}), ASK_AGAIN_MILLISECONDS);
+    send({});
+  };
+  stream.onopen = () => LANES.forEach((name) => lanes[name].clear()); // it starts from the top
+  stream.onmessage = (message) => JSON.parse(message.data).forEach((each) => handlers[each.kind](each));
+  stream.onerror = askForResult;
+  stream.addEventListener("done", () => {
+    stream.close();
+    askForResult();
+  });
+  signal.addEventListener("abort", () => {
+    stream.close();
+    clearInterval(timer);
+  });
+
+  const badge = el("span.badge.live", {}, t("live.job.live"));
+  root.append(el("div.toolbar", {}, stop, badge, status), bar, both);
+  root.scrollIntoView({ block: "nearest" });
+}

@@ -1,0 +1,98 @@
+// The prompt and its settings. They stay in this tab, through errors, reloads and a lost session.
+import { button, el, setAvailable } from "../lib/dom.js";
+import { slider } from "../lib/slider.js";
+
+const KEY = "draftlab.live-form";
+
+function restored() {
+  try {
+    return JSON.parse(sessionStorage.getItem(KEY));
+  } catch {
+    return null;
+  }
+}
+
+export default function ({ root, data, t, state, send }) {
+  const usual = { prompt: data.prompts[0].text, window: 4, length: 64, temperature: 0, pair: 0 };
+  const form = (state.form ??= { ...usual, auto: false, ...restored() });
+  if (!data.pairs[form.pair]) form.pair = 0;
+  if (data.prompt && state.suggested !== data.prompt) form.prompt = data.prompt;
+  state.suggested = data.prompt;
+
+  function change(values) {
+    Object.assign(form, values);
+    try {
+      sessionStorage.setItem(KEY, JSON.stringify(form));
+    } catch {
+      // Blocked or full: `state` still has it.
+    }
+    draw();
+  }
+
+  function submit() {
+    const characters = [...form.prompt.slice(0, 4 * data.longest_prompt)].length;
+    const tooLong = characters > data.longest_prompt;
+    send({ ...form, prompt: tooLong ? "" : form.prompt, characters: tooLong ? form.prompt.length : 0 });
+  }
+
+  const prompt = el("textarea", {
+    rows: 1,
+    "aria-label": t("live.form.prompt"),
+    placeholder: t("live.form.prompt"),
+    oninput: () => change({ prompt: prompt.value }),
+    onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run.click(),
+  });
+  const run = button("", submit, "button.primary", { "data-testid": "run" });
+  const presets = data.prompts.map(({ label, text }) =>
+    button(label, () => change({ prompt: text }), "pill"),
+  );
+  const control = (name, label, options) =>
+    slider({ label, value: form[name], onInput: (value) => change({ [name]: value }), ...options });
+  const window = control("window", t("tokens.window"), { min: 1, max: 12 });
+  const length = control("length", t("live.form.length"), { min: 8, max: 512, step: 8 });
+  const temperature = control("temperature", t("live.form.temperature"), {
+    min: 0,
+    max: 1.5,
+    step: 0.1,
+    format: (value) => t.number(value, "1"),
+  });
+  const auto = el("input", { type: "checkbox", onchange: () => change({ auto: auto.checked }) });
+  const pair = el(
+    "select",
+    { onchange: () => change({ pair: pair.selectedIndex }) },
+    data.pairs.map(({ label }) => el("option", {}, label)),
+  );
+  const note = el("p.aside");
+
+  function draw() {
+    if (prompt.value !== form.prompt) prompt.value = form.prompt;
+    presets.forEach((each, i) => each.setAttribute("aria-pressed", data.prompts[i].text === form.prompt));
+    auto.checked = window.input.disabled = form.auto;
+    pair.selectedIndex = form.pair;
+    const { download } = data.pairs[form.pair];
+    const gigabytes = download / 1e9;
+    run.textContent = download ? t("live.form.download", { gigabytes }) : t("live.form.run");
+    setAvailable(run, !data.running);
+    note.hidden = download === 0;
+    note.textContent = t(`live.form.${download ? "download_note" : "size_unknown"}`);
+  }
+
+  draw();
+  root.append(
+    el("div.ask", {}, prompt, run),
+    note,
+    el(
+      "div.settings",
+      {},
+      el("div.pills", { role: "group", "aria-label": t("live.form.presets") }, presets),
+      el("label.field", {}, t("live.form.target"), pair),
+    ),
+    el(
+      "div.sliders",
+      {},
+      el("div.with-auto", {}, window.element, el("label.field", {}, auto, t("live.form.auto"))),
+      length.element,
+      temperature.element,
+    ),
+  );
+}

@@ -1,0 +1,23 @@
+// A few rounds in large type, one step at a time.
+import { el } from "../lib/dom.js";
+import { player } from "../lib/player.js";
+import { counter, legend } from "../lib/tokens.js";
+
+export default function ({ root, data, t, state, signal }) {
+  const plain = counter(t, "plain", "plain-passes");
+  const speculative = counter(t, "speculative", "target-passes");
+  state.cursor ??= 0;
+  const onDraw = ({ passes, words }) => {
+    plain.set(words.length);
+    speculative.set(passes);
+  };
+  const { list, caption, buttons, show } = player({ t, state, signal, onDraw });
+  list.classList.add("large");
+  root.append(
+    el("div.toolbar", {}, buttons, caption),
+    list,
+    legend(t),
+    el("div.counters", {}, plain.element, speculative.element),
+  );
+  show(data.rows);
+}

@@ -1,0 +1,24 @@
+"""`/simulator`: one round slowly, then the sliders."""
+
+from lesson.story import story
+from lesson.survivors import FIRST_SURVIVORS, GUIDED_GUESSES, GUIDED_ROUNDS, GUIDED_WINDOW
+from sim.simulator import play
+from ui.language import current_texts
+from ui.simulator import show_simulator
+from ui.steps import current_step
+from ui.survivors import ask_survivors
+from ui.views import view
+
+step = current_step("simulator")
+step.introduce()
+
+if step.name == "guess":
+    if ask_survivors("simulator.survivors", FIRST_SURVIVORS):
+        step.lead_on()
+elif step.name == "round":
+    rows = story(current_texts()).rows(play(GUIDED_GUESSES, GUIDED_WINDOW))
+    view("rounds", texts=["tokens", "player"], rows=rows[:GUIDED_ROUNDS])
+    step.lead_on()
+else:
+    show_simulator()
+    step.lead_on()

@@ -1,0 +1,148 @@
+"""The one loaded model pair, and the lock that gives it to one job at a time."""
+
+import gc
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from models import catalog
+from models.catalog import PairChoice
+from sim.errors import DraftlabError
+
+if TYPE_CHECKING:
+    from models.pair import Pair
+
+_GRACE_SECONDS = 3.0  # a tab that reconnects this quickly was not closed
+
+
+@dataclass
+class Job:
+    """Work in a thread of its own, so that reruns of the page neither stop nor repeat it."""
+
+    owner_is_there: Callable[[], bool]
+    id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    events: list[dict[str, Any]] = field(default_factory=list)
+    result: Any = None
+    error: DraftlabError | None = None
+    done: bool = False
+    _stopped: bool = False
+    _owner_seen: float = field(default_factory=time.monotonic)
+
+    def report(self, kind: str, **details: object) -> None:
+        self.events.append({"kind": kind, **details})
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def wanted(self) -> bool:
+        if self.owner_is_there():
+            self._owner_seen = time.monotonic()
+        return not self._stopped and time.monotonic() - self._owner_seen < _GRACE_SECONDS
+
+    def checkpoint(self) -> None:
+        if not self.wanted():
+            raise DraftlabError("stopped")
+
+
+Work = Callable[["Pair", Job], object]
+
+
+class Engine:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._job: Job | None = None
+        self._thread: threading.Thread | None = None
+        self._loaded: tuple[PairChoice, Pair] | None = None
+        self._download_bytes: dict[PairChoice, int] = {}
+
+    @property
+    def pair(self) -> "Pair | None":
+        loaded = self._loaded
+        return loaded[1] if loaded else None
+
+    def find(self, job_id: str) -> Job | None:
+        job = self._job
+        return job if job and job.id == job_id else None
+
+    def download_bytes(self, choice: PairChoice) -> int | None:
+        """What running this pair would download, or None if only the Hub can tell."""
+        from models import hub
+
+        absent = [name for name in choice.names if not hub.on_disk(name)]
+        if all(name in catalog.DOWNLOAD_BYTES for name in absent):
+            return sum(catalog.DOWNLOAD_BYTES[name] for name in absent)
+        return self._download_bytes.get(choice)
+
+    def start(
+        self, choice: PairChoice, work: Work, owner_is_there: Callable[[], bool], agreed_bytes: int
+    ) -> Job:
+        """Nothing is downloaded beyond `agreed_bytes`, the size that the user was shown."""
+        if not catalog.can_run_live():
+            raise DraftlabError("no_torch")
+        if not self._lock.acquire(blocking=False):
+            raise DraftlabError("busy")
+        self._job = job = Job(owner_is_there)
+        arguments = (job, choice, work, agreed_bytes)
+        self._thread = threading.Thread(target=self._run, args=arguments, daemon=True)
+        self._thread.start()
+        return job
+
+    def shut_down(self) -> None:
+        """Python aborts if it exits while a thread is inside torch."""
+        if self._job and self._thread:
+            self._job.stop()
+            self._thread.join(timeout=10)
+
+    def _run(self, job: Job, choice: PairChoice, work: Work, agreed_bytes: int) -> None:
+        try:
+            pair = self._pair_for(choice, job, agreed_bytes)
+            job.checkpoint()
+            job.result = work(pair, job)
+        except DraftlabError as error:
+            # A copy, because the original's traceback would keep the weights alive.
+            job.error = DraftlabError(error.code, **error.values)
+        except Exception as error:
+            logging.getLogger(__name__).exception("A live run failed")
+            job.error = DraftlabError("run_failed", detail=type(error).__name__)
+        finally:
+            self._lock.release()
+            job.done = True
+
+    def _pair_for(self, choice: PairChoice, job: Job, agreed_bytes: int) -> "Pair":
+        if self._loaded and self._loaded[0] == choice:
+            return self._loaded[1]
+        job.report("phase", phase="checking")
+        try:
+            from models import device
+            from models.pair import plan_pair
+        except (ImportError, OSError) as error:  # installed, but not for this machine
+            raise DraftlabError("no_torch") from error
+
+        self._loaded = None
+        gc.collect()
+        device.release_memory()
+        plan = plan_pair(choice)
+        self._download_bytes[choice] = plan.download_bytes
+        if plan.download_bytes > 1.01 * agreed_bytes:
+            raise DraftlabError("confirm_download", gigabytes=plan.download_bytes / 1e9)
+        shown = -1
+
+        def progress(done: int, total: int) -> None:
+            nonlocal shown
+            job.checkpoint()
+            if (step := 200 * done // max(total, 1)) != shown:
+                shown = step
+                job.report("download", done=done, total=total)
+
+        plan.download(progress)
+        job.checkpoint()
+        job.report("phase", phase="loading")
+        self._loaded = (choice, plan.load())
+        return self._loaded[1]
+
+
+ENGINE = Engine()

@@ -1,0 +1,95 @@
+"""The live page's controls: the prompt form, the recordings, and saved runs."""
+
+from html import escape
+
+import streamlit as st
+
+from lesson import findings, recordings
+from models import catalog
+from sim import limits
+from sim.errors import DraftlabError
+from sim.run import RUN_FORMAT, Request
+from ui import files, prose
+from ui.engine import ENGINE
+from ui.language import current_texts
+from ui.live_session import LiveSession, offered_pairs
+from ui.prose import link, paragraph, tag
+from ui.run_views import Shown
+from ui.views import Action, view
+
+
+def show_form(session: LiveSession) -> None:
+    if not catalog.can_run_live():
+        prose.say("live.no_torch", "notice")
+        return
+    texts, pairs = current_texts(), offered_pairs()
+    sizes = [ENGINE.download_bytes(pair) for pair in pairs]
+
+    def run(action: Action) -> None:
+        with session.problems_kept():
+            offered = limits.Limit(0, len(pairs) - 1, whole=True)
+            index = int(offered.read("pair", action.get("pair")))
+            session.choice = pairs[index]
+            session.race(_request(action), agreed_bytes=sizes[index] or 0)
+
+    view(
+        "live-form",
+        texts=["live.form", "tokens"],
+        on_action=run,
+        prompts=[
+            {"label": texts(f"live.prompt.{name}"), "text": prompt}
+            for name, prompt in recordings.PROMPTS.items()
+        ],
+        pairs=[
+            {"label": findings.short_name(pair.target), "download": size}
+            for pair, size in zip(pairs, sizes, strict=True)
+        ],
+        longest_prompt=limits.PROMPT_CHARACTERS,
+        running=session.job is not None,
+    )
+
+
+def show_recordings(shown: Shown) -> None:
+    texts = current_texts()
+    links = (
+        link(
+            texts(f"live.prompt.{name}"),
+            f"?recording={name}",
+            "pill",
+            data_keep="top",
+            aria_current="true" if shown.run is recordings.recorded_run(name) else None,
+        )
+        for name in recordings.RECIPES
+    )
+    title = tag("span", escape(texts("live.recordings")))
+    prose.show(tag("div", title, *links, css="pills"), paragraph("live.poor_spanish", "aside"))
+
+
+def show_files(session: LiveSession, shown: Shown) -> None:
+    def open_run(action: Action) -> None:
+        try:
+            session.show_own(Shown(files.opened(action, RUN_FORMAT), "file"))
+        except DraftlabError as error:
+            st.session_state["run_file_problem"] = error
+
+    problem = st.session_state.pop("run_file_problem", None)
+    savable = shown.run if shown.run.finished else None
+    files.file_buttons(
+        "live.files", RUN_FORMAT, savable, open_run, problem and current_texts().error(problem)
+    )
+
+
+def _request(action: Action) -> Request:
+    def number(name: str, limit: limits.Limit) -> float:
+        return limit.read(name, action.get(name))
+
+    prompt = str(action.get("prompt", ""))
+    # The browser sends a huge paste cut short, with its true length.
+    if isinstance(count := action.get("characters"), int) and count > limits.PROMPT_CHARACTERS:
+        raise DraftlabError("prompt_characters", count=count, limit=limits.PROMPT_CHARACTERS)
+    return Request(
+        prompt,
+        None if action.get("auto") else int(number("window", limits.WINDOW)),
+        int(number("length", limits.NEW_TOKENS)),
+        number("temperature", limits.TEMPERATURE),
+    )

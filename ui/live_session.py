@@ -1,0 +1,112 @@
+"""One learner's side of the live page: their job, their last results and what went wrong."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from lesson import recordings
+from models import catalog
+from models.catalog import PairChoice
+from sim.errors import DraftlabError
+from sim.run import Request, Run
+from ui import live_work, prose, url
+from ui.engine import ENGINE, Job, Work
+from ui.language import current_texts
+from ui.run_views import Shown
+from ui.views import Action, view
+
+_NOT_FAILURES = ("stopped", "confirm_download")
+
+
+def offered_pairs() -> list[PairChoice]:
+    served = PairChoice.from_environment()
+    if served.draft != catalog.DEFAULT_DRAFT or served.target not in catalog.DOWNLOAD_BYTES:
+        return [served]
+    targets = dict.fromkeys((served.target, catalog.DEFAULT_TARGET, catalog.LARGE_TARGET))
+    return [replace(served, target=target) for target in targets]
+
+
+@dataclass
+class LiveSession:
+    choice: PairChoice = field(default_factory=PairChoice.from_environment)
+    own_run: Shown | None = None
+    sweep: list[Shown] | None = None
+    problem: DraftlabError | None = None
+    job: Job | None = None
+    _when_done: Callable[[Any], None] = lambda _: None
+
+    def shown_run(self) -> Shown:
+        name = url.one_of("recording", recordings.RECIPES)
+        if self.own_run and not name:
+            return self.own_run
+        return Shown(recordings.recorded_run(name or "explain"), "recorded")
+
+    def show_own(self, shown: Shown) -> None:
+        self.own_run = shown
+        if "recording" in st.query_params:
+            del st.query_params["recording"]
+
+    @contextmanager
+    def problems_kept(self) -> Iterator[None]:
+        """For actions: what goes wrong is shown on the page until the next action."""
+        self.problem = None
+        try:
+            yield
+        except DraftlabError as error:
+            self.problem = error
+
+    def start(self, work: Work, when_done: Callable[[Any], None], agreed_bytes: int = 0) -> None:
+        if self.job:  # a double click
+            return
+        context = get_script_run_ctx()
+        is_active = runtime.get_instance().is_active_session
+        owner_is_there = partial(is_active, context.session_id if context else "")
+        self.job = ENGINE.start(self.choice, work, owner_is_there, agreed_bytes)
+        self._when_done = when_done
+
+    def race(self, request: Request, agreed_bytes: int) -> None:
+        request.check()
+        work = partial(live_work.streamed_runs, request, [request.window])
+        self.start(work, lambda runs: self.show_own(Shown(runs[0], "live")), agreed_bytes)
+
+    def sweep_windows(self, request: Request) -> None:
+        def keep(runs: list[Run]) -> None:
+            self.sweep = [Shown(run, "live") for run in runs]
+
+        self.start(partial(live_work.streamed_runs, request, recordings.SWEEP_WINDOWS), keep)
+
+    def models_are_here(self) -> bool:
+        return catalog.can_run_live() and ENGINE.download_bytes(self.choice) == 0
+
+    def collect(self) -> None:
+        if self.job and self.job.done:
+            job, self.job = self.job, None
+            self.problem = job.error
+            if job.error is None:
+                self._when_done(job.result)
+
+    def show_status(self, *, lanes: bool = True) -> None:
+        """The job in progress, or the last problem. Always one element, so nothing remounts."""
+        with st.container(key="status"):
+            if self.job:
+                sections = ["tokens", "live.job"]
+                view("job", texts=sections, on_action=self._on_job, id=self.job.id, lanes=lanes)
+            elif self.problem:
+                failed = self.problem.code not in _NOT_FAILURES
+                prose.show(prose.notice(current_texts().error(self.problem), problem=failed))
+
+    def _on_job(self, action: Action) -> None:
+        if self.job and action.get("stop"):
+            self.job.stop()
+
+
+def live_session() -> LiveSession:
+    session: LiveSession = st.session_state.setdefault("live", LiveSession())
+    session.collect()
+    return session

@@ -1,0 +1,82 @@
+"""The learner's progress, read from their browser and written back to it."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from lesson.progress import PROGRESS_FORMAT, Progress
+from sim.errors import DraftlabError
+from ui.views import Action, view
+
+Change = Callable[[Progress], Progress]
+
+
+@dataclass
+class _Memory:
+    session: str = field(default_factory=lambda: secrets.token_hex(8))
+    progress: Progress | None = None  # None until the browser has answered
+    waiting: list[Change] = field(default_factory=list)
+    revision: int = 0  # changes made here; the browser writes each once
+    trouble: str | None = None
+
+
+def _memory() -> _Memory:
+    memory: _Memory = st.session_state.setdefault("memory", _Memory())
+    return memory
+
+
+def known_progress() -> Progress:
+    """For parts of a page that should not wait for the browser."""
+    return _memory().progress or Progress()
+
+
+def progress() -> Progress:
+    """On a session's first run this ends the page, which runs again when the browser answers."""
+    stored = _memory().progress
+    if stored is None:
+        st.stop()
+    return stored
+
+
+def trouble() -> str | None:
+    """`blocked` or `unreadable`, if the browser's storage is."""
+    return _memory().trouble
+
+
+def update(change: Change) -> None:
+    """Call this from an action, which runs before `sync` does."""
+    memory = _memory()
+    if memory.progress is None:  # never write over what has not been read
+        memory.waiting.append(change)
+        return
+    memory.progress = change(memory.progress)
+    memory.revision += 1
+
+
+def sync() -> None:
+    memory = _memory()
+    changed = memory.progress if memory.revision else None
+    view(
+        "memory",
+        on_action=_received,
+        session=memory.session,
+        loaded=memory.progress is not None,
+        revision=memory.revision,
+        document=changed and PROGRESS_FORMAT.dumps(changed),
+        unreadable=memory.trouble == "unreadable",
+    )
+
+
+def _received(action: Action) -> None:
+    memory = _memory()
+    memory.progress = Progress()
+    memory.trouble = "blocked" if action.get("blocked") else None
+    if stored := action.get("stored"):
+        try:
+            memory.progress = PROGRESS_FORMAT.loads(str(stored).encode(errors="replace"))
+        except DraftlabError:
+            memory.trouble = "unreadable"
+    while memory.waiting:
+        update(memory.waiting.pop(0))

@@ -1,0 +1,55 @@
+"""Words on the page. Everything here goes out as escaped HTML, never as Markdown."""
+
+from collections.abc import Iterable
+from html import escape
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from lesson.course import PAGES
+from ui.language import chosen_language, current_texts
+
+
+def tag(name: str, /, *children: str, **attributes: object) -> str:
+    """An element around children that are HTML already. `css` is its class."""
+    written = "".join(
+        f' {"class" if key == "css" else key.replace("_", "-")}="{escape(str(value))}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{''.join(children)}</{name}>"
+
+
+def show(*elements: str) -> None:
+    st.html(tag("div", *elements, css="dl"))
+
+
+def paragraph(key: str, /, css: str | None = None, **values: object) -> str:
+    return tag("p", current_texts().html(key, **values), css=css)
+
+
+def say(key: str, /, css: str | None = None, **values: object) -> None:
+    show(paragraph(key, css, **values))
+
+
+def notice(text: str, *, problem: bool = False) -> str:
+    css, role = ("notice problem", "alert") if problem else ("notice", "status")
+    return tag("p", escape(text), css=css, role=role)
+
+
+def address(page: str, **query: object) -> str:
+    """Relative, so that the lesson also works under a path behind a proxy."""
+    query.setdefault("lang", chosen_language())
+    encoded = urlencode({name: value for name, value in query.items() if value is not None})
+    return f"./{PAGES[page].path}{'?' if encoded else ''}{encoded}"
+
+
+def link(label: str, href: str, css: str | None = None, **attributes: object) -> str:
+    return tag("a", escape(label), href=href, css=css, **attributes)
+
+
+def table(caption: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """A figure's numbers, folded away for those who cannot see it or want more."""
+    head = tag("tr", *(tag("th", escape(cell), scope="col") for cell in header))
+    body = (tag("tr", *(tag("td", escape(cell)) for cell in row)) for row in rows)
+    return tag("details", tag("summary", escape(caption)), tag("table", head, *body), css="numbers")
