@@ -1,0 +1,60 @@
+"""How quick the lesson is without a model: the simulator, the first page and a slider."""
+
+import time
+from statistics import median
+
+import psutil
+
+from benchmarks.tables import print_table, spread
+from sim.simulator import simulate
+
+# Each move is timed through the layout that it causes.
+_TIME_SLIDER = """input => {
+  const times = [];
+  for (let percent = 0; percent <= 100; percent++) {
+    const started = performance.now();
+    input.value = percent / 100;
+    input.dispatchEvent(new Event("input"));
+    document.body.offsetHeight;
+    times.push(performance.now() - started);
+  }
+  return times;
+}"""
+
+
+def report() -> None:
+    from benchmarks.stage import chromium, served
+    from lesson.course import PAGES
+
+    rows = []
+    for acceptance, window in ((0.7, 4), (0.0, 12)):
+        started = time.perf_counter()
+        simulate(acceptance, window, 100_000, seed=0)
+        label = f"Simulating 100,000 tokens at α = {acceptance}, window {window}"
+        rows.append([label, f"{time.perf_counter() - started:.2f} s"])
+
+    with served() as server, chromium() as browser:
+        openings = []
+        for _ in range(5):
+            page = browser.new_page()  # with an empty cache
+            started = time.perf_counter()
+            page.goto(server.url)
+            page.get_by_role("button", name="Run one pass").wait_for()
+            openings.append(time.perf_counter() - started)
+            page.close()
+        rows.append(["Opening `/` with an empty cache, five times", f"{spread(openings)} s"])
+
+        page = browser.new_page()
+        for window in (4, 12):
+            page.goto(f"{server.url}simulator?window={window}")
+            times = page.get_by_role("slider", name="Acceptance rate").evaluate(_TIME_SLIDER)
+            label = f"Redrawing for a slider move at window {window}, median and worst"
+            rows.append([label, f"{median(times):.1f} ms, {max(times):.1f} ms"])
+
+        for each in PAGES.values():
+            for step in each.steps or [""]:
+                page.goto(f"{server.url}{each.path}?step={step}")
+                page.wait_for_load_state("networkidle")
+        resident = psutil.Process(server.process.pid).memory_info().rss
+        rows.append(["Server memory after a visit to every screen", f"{resident / 1e6:.0f} MB"])
+    print_table(["Without a model", "Measured"], rows)
