@@ -62,7 +62,7 @@ def weight_files(folder: Path) -> list[Path]:
 def on_disk(name: str) -> Path | None:
     """The model's folder if nothing is left to download. This never touches the network."""
     try:
-        if (folder := Path(name).expanduser()).is_dir():
+        if name and (folder := Path(name).expanduser()).is_dir():
             return folder
         config = huggingface_hub.try_to_load_from_cache(name, "config.json")
     except (ValueError, OSError, RuntimeError):  # not a possible path or id
@@ -83,7 +83,7 @@ def locate(name: str) -> Source:
             raise DraftlabError("no_safetensors", name=name)
         return Source(name, folder, {})
     with _explained(name):
-        info = huggingface_hub.HfApi(constants.ENDPOINT).model_info(name, timeout=_TIMEOUT_SECONDS)
+        info = huggingface_hub.HfApi().model_info(name, timeout=_TIMEOUT_SECONDS)
         offered = {sibling.rfilename for sibling in info.siblings or ()}
         if "config.json" not in offered:
             raise DraftlabError("not_a_model", name=name)
@@ -124,14 +124,11 @@ def _fetch(name: str, file: str, advance: Callable[[int], None] = lambda _: None
         def update(self, n: float = 1) -> None:
             advance(int(n))
 
-    path = huggingface_hub.hf_hub_download(
-        name, file, endpoint=constants.ENDPOINT, tqdm_class=Reporter
-    )
-    return Path(path)
+    return Path(huggingface_hub.hf_hub_download(name, file, tqdm_class=Reporter))
 
 
 def _size(name: str, file: str) -> int:
-    url = huggingface_hub.hf_hub_url(name, file, endpoint=constants.ENDPOINT)
+    url = huggingface_hub.hf_hub_url(name, file)
     return huggingface_hub.get_hf_file_metadata(url, timeout=_TIMEOUT_SECONDS).size or 0
 
 

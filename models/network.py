@@ -54,17 +54,24 @@ def load_network(blueprint: Blueprint, device: str, *, exact: bool) -> Network:
             from models.fast.llama import LeanLlama
 
             files = hub.weight_files(blueprint.source.folder)
-            return LeanLlama(blueprint.config, files, exact=exact)
+            lean = LeanLlama(blueprint.config, files, exact=exact)
+            _probe(lean)
+            return lean
         network = TransformersNetwork(blueprint, device)
-        expected = CachedModel(network).logits(_PROBE, 2)
-        if not np.isfinite(expected).any(axis=1).all():
-            raise DraftlabError("bad_logits")
+        expected = _probe(network)
         if not _gives_after_a_rejection(network, expected):
             raise DraftlabError("uncroppable_cache", name=blueprint.source.name)
         if kernels == "portable" or _swapped(network, expected):
             return network
         del network
         return TransformersNetwork(blueprint, device)
+
+
+def _probe(network: Network) -> Logits:
+    logits = CachedModel(network).logits(_PROBE, 2)
+    if not np.isfinite(logits.max()):
+        raise DraftlabError("bad_logits")
+    return logits
 
 
 def _swapped(network: TransformersNetwork, expected: Logits) -> bool:

@@ -19,6 +19,11 @@ class Vocabulary:
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
 
+    def encode_continuation(self, text: str) -> list[int]:
+        """Encoded after a line break, because some tokenizers add a space at the very start."""
+        before, together = self.encode("\n"), self.encode(f"\n{text}")
+        return together[len(before) :] if together[: len(before)] == before else self.encode(text)
+
     def encode_prompt(self, prompt: str) -> list[int]:
         """A chat model gets the prompt as one user message through its own template."""
         if self._tokenizer.chat_template:

@@ -47,3 +47,17 @@ class ModelDrafter:
         if missing <= 0:
             return logits[: self.target_vocabulary_size]
         return np.concatenate([logits, np.full(missing, -np.inf, logits.dtype)])
+
+
+@dataclass(frozen=True)
+class GivenDrafter:
+    """Tokens that were not drawn, such as a person's guess. Their q is one-hot."""
+
+    guess: Sequence[int]
+    target_vocabulary_size: int
+
+    def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
+        guess = list(self.guess[:limit])
+        one_hot = np.zeros((len(guess), self.target_vocabulary_size))
+        one_hot[range(len(guess)), guess] = 1.0
+        return Draft(guess, one_hot)

@@ -1,0 +1,122 @@
+import json
+import socket
+
+import pytest
+
+from cli import main
+from cli.terminal import say
+from lesson import recordings
+from models import catalog
+from sim.run import RUN_FORMAT
+from tests.tiny_models import generate, reference
+
+
+@pytest.fixture
+def draftlab(capsys):
+    def run(line, *more, status=0):
+        assert main.run([*line.split(), *map(str, more)]) == status
+        printed = capsys.readouterr()
+        return json.loads(printed.out) if "--json" in line else printed
+
+    return run
+
+
+@pytest.fixture
+def pair(tiny):
+    return "--target", tiny.target, "--draft", tiny.draft
+
+
+def test_simulate(draftlab):
+    report = draftlab("simulate --json --acceptance 0.8 --window 4 --draft-cost 0,1")
+    assert 10 <= report["target_passes"] < report["tokens"] == 48
+    assert report["expected_tokens_per_pass"] == pytest.approx(3.3616)
+    assert report["expected_speedup"] == pytest.approx(2.401, abs=5e-4)
+    assert report["operations_factor"] == pytest.approx(5.4 / 3.3616)
+    assert report["break_even_acceptance"] == pytest.approx(0.287, abs=5e-4)
+    assert report["best_window"] == 6
+    costly = draftlab("simulate --json --acceptance 1 --window 4 --verify-cost 6 --tokens 10")
+    assert (costly["break_even_acceptance"], costly["target_passes"]) == (None, 2)
+
+
+def test_simulate_for_people_in_their_language(draftlab, monkeypatch):
+    line = "simulate --acceptance 1 --window 2 --tokens 3"
+    assert draftlab(line).out.startswith("[V1]   ✓ Once  ✓ upon  + a\n")
+    assert "3,00×" in draftlab(f"{line} --lang es").out
+    monkeypatch.setenv("LC_ALL", "es_CL.UTF-8")
+    assert "✓ Había" in draftlab(line).out
+    assert "Falta --window" in draftlab("simulate --acceptance 1", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("simulate --acceptance 1.5 --window 4", "--acceptance must be a number from 0 to 1"),
+        ("simulate --acceptance nan --window 4", "--acceptance"),
+        ("simulate --acceptance 0.5 --window 0", "--window must be a whole number from 1 to 12"),
+        ("simulate --acceptance 0.5 --window 4 --verify-cost 0", "--verify-cost"),
+        ("simulate --acceptance 0.5 --window 4 --tokens 99999999999", "1000000"),
+        ("simulate --acceptance 0.5 --window 4 --seed -1", "--seed"),
+        ("simulate --window 4", "--acceptance is required"),
+        ("simulate --window", "--window needs a value"),
+        ("run Hi --temperature -1", "--temperature"),
+        ("run Hi --device tpu", "--device must be one of"),
+        ("run Hi --save /no/such/folder/run.json", "Cannot write"),
+        ("run " + "a" * 4001, "too long"),
+        ("fly", "must be one of"),
+        ("--wings", "Unknown argument: --wings"),
+        ("--port 70000", "--port"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_bad_input_is_one_line_that_names_the_cause(draftlab, line, cause):
+    printed = draftlab(line, status=2)
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert cause in printed.err
+
+
+def test_a_port_in_use(draftlab):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "in use" in draftlab("--port", taken.getsockname()[1], status=2).err
+
+
+def test_run_without_torch(draftlab, monkeypatch):
+    monkeypatch.setattr(catalog, "can_run_live", lambda: False)
+    assert "pip install" in draftlab("run Hello", status=2).err
+
+
+def test_run(draftlab, pair, tiny, tmp_path):
+    saved = tmp_path / "run.json"
+    report = draftlab("run Hello --json --window 3 --max-new-tokens 20", *pair, "--save", saved)
+    expected = list(generate(reference(tiny.target), report["prompt_token_ids"], 20))
+    plain, speculative = report["plain"], report["speculative"]
+    assert report["identical"] is True
+    assert plain["token_ids"] == speculative["token_ids"] == expected
+    assert plain["text"] == speculative["text"]
+    assert speculative["target_passes"] < plain["target_passes"] == len(expected)
+    assert RUN_FORMAT.loads(saved.read_bytes()).plain.seconds == plain["seconds"] > 0
+
+
+def test_run_for_people(draftlab, pair):
+    printed = draftlab("run Hello --temperature 0.5 --seed 1", *pair)
+    assert "[V1]" in printed.out
+    assert "Same distribution" in printed.out
+    assert "Loading" in printed.err
+
+
+def test_model_text_cannot_drive_the_terminal(capsys):
+    say("a\x1b[2Jb\rc\n")
+    assert capsys.readouterr().out == "a\\x1b[2Jb\\rc\n\n"
+
+
+def test_check(draftlab, pair):
+    report = draftlab("check --json", *pair)
+    assert report["identical"] is True
+    assert report["prompts"].keys() == recordings.PROMPTS.keys()
+    assert "works without a network" in draftlab("check", *pair).out
+
+
+def test_record_makes_every_file_that_the_lesson_ships(draftlab, pair, tiny, tmp_path):
+    draftlab("record --json --out", tmp_path, *pair, "--large-target", tiny.target)
+    assert {f.name for f in tmp_path.iterdir()} == {f.name for f in recordings.FOLDER.iterdir()}
+    run = RUN_FORMAT.loads((tmp_path / "code.json").read_bytes())
+    assert (run.request, run.origin.target) == (recordings.RECIPES["code"].request, "target")

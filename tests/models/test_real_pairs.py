@@ -1,0 +1,45 @@
+"""Pretrained models, against transformers' float32 `generate`. The first run downloads 1.9 GB."""
+
+from statistics import mean
+
+import pytest
+from transformers import AutoTokenizer
+
+from benchmarks.contenders import load
+from lesson.recordings import PROMPTS
+from models import catalog, hub
+from models.catalog import PairChoice
+from models.race import race, sweep
+from sim.run import Request
+from tests.tiny_models import generate, reference
+
+pytestmark = pytest.mark.real_models
+
+
+def test_the_default_pair():
+    pair, folder = load(PairChoice()), hub.on_disk(catalog.DEFAULT_TARGET)
+    truth, tokenizer = reference(folder), AutoTokenizer.from_pretrained(folder)
+    rates = []
+    for prompt in (PROMPTS["explain"], PROMPTS["code"], PROMPTS["spanish"]):
+        chat = [{"role": "user", "content": prompt}]
+        ids = tokenizer.apply_chat_template(chat, add_generation_prompt=True)["input_ids"]
+        expected = generate(truth, ids, 64)
+        fixed, auto = sweep(pair, Request(prompt), [4, None])
+        assert list(fixed.prompt_tokens) == ids
+        assert fixed.plain.tokens == fixed.speculative.tokens == auto.speculative.tokens == expected
+        assert fixed.spelling.text(expected) == tokenizer.decode(expected, skip_special_tokens=True)
+        rates.append(fixed.speculative.tokens_per_pass)
+    assert mean(rates) >= 3.3
+
+    for name in PairChoice().names:
+        size = sum(file.stat().st_size for file in hub.on_disk(name).iterdir())
+        assert catalog.DOWNLOAD_BYTES[name] == pytest.approx(size, rel=0.005)
+
+
+def test_a_pair_without_a_chat_template():
+    choice = PairChoice("openai-community/gpt2", "distilbert/distilgpt2")
+    run = race(load(choice), Request("The meaning of life is", 4, 32))
+    assert run.prompt_tokens == (464, 3616, 286, 1204, 318)
+    expected = generate(reference(hub.on_disk(choice.target)), run.prompt_tokens, 32)
+    assert run.plain.tokens == run.speculative.tokens == expected
+    assert run.passes_saved > 0

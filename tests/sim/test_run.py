@@ -1,0 +1,169 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx  # noqa: PT013
+
+from sim import limits, timing
+from sim.errors import DraftlabError
+from sim.run import RUN_FORMAT, TRACE_FORMAT, Request
+from sim.simulator import simulate
+from sim.spelling import Spelling
+from sim.trace import Choice, Round, Trace
+from tests.runs import timed_run
+from tests.toys import refused
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+def test_savings_are_derived_from_the_rounds():
+    run = timed_run()  # 10 tokens: 11 s plainly, 3 + 3 × 1.9 s speculatively
+    assert (run.identical, run.passes_saved) == (True, 6)
+    assert (run.seconds_saved, run.speedup) == approx((2.3, 11 / 8.7))
+
+
+def test_lanes_of_different_lengths_are_compared_token_for_token():
+    run = timed_run()
+    shorter = replace(run, plain=Trace(run.plain.rounds[:3], "end"))
+    assert shorter.seconds_saved == approx(run.seconds_saved)
+
+
+def test_costs_leave_out_the_first_round():
+    measured = timing.measure(timed_run(first=50))
+    assert (measured.acceptance, measured.window) == (4 / 5, 2)
+    assert (measured.draft_cost, measured.verify_cost) == approx((0.2, 1.5))
+    assert measured.observed_speedup == approx(7 / 5.7)
+    assert measured.predicted_speedup == approx((1 + 0.8 + 0.64) / 1.9)
+    spent = timing.time_spent(timed_run().speculative)
+    assert (spent.first_round, spent.drafting, spent.verifying) == approx((3, 1.2, 4.5))
+
+
+def test_a_run_of_one_round_has_nothing_to_measure():
+    assert timing.measure(timed_run([2])) is None
+
+
+@pytest.mark.parametrize(
+    ("run", "reason"),
+    [
+        (timed_run(), None),
+        (timed_run(first=9), "first_round"),
+        (timed_run([0, 0, 1, 0]), "acceptance"),
+        (timed_run(draft=1.0, verify=1.0), "draft_cost"),
+        (timed_run(draft=0.01, verify=2.9), "verify_cost"),
+    ],
+)
+def test_a_loss_gets_its_reason(run, reason):
+    assert timing.loss_reason(run) == reason
+
+
+def test_a_difference_is_located_with_its_logit_gap():
+    run = timed_run()
+    near_tie = ((Choice(25, -0.7), Choice(3, -0.7004)),)
+    rounds = list(run.plain.rounds)
+    rounds = [replace(r, target_favourites=near_tie) for r in rounds]
+    rounds[3] = replace(rounds[3], added=25)
+    difference = replace(run, plain=Trace(tuple(rounds), "length")).first_difference()
+    assert (difference.index, difference.plain_token, difference.speculative_token) == (3, 25, 3)
+    assert difference.logit_gap == approx(0.0004)
+
+
+@given(st.text(), st.data())
+def test_pieces_join_to_the_text_wherever_tokens_split_it(text, data):
+    raw = ("ñ🐉龍" + text).encode()
+    cuts = sorted({0, len(raw), *data.draw(st.lists(st.integers(0, len(raw))))})
+    rounds = [Round((), 0, token) for token in range(len(cuts) - 1)]
+    spelling = Spelling.of(rounds, lambda token: raw[cuts[token] : cuts[token + 1]], [])
+    assert spelling.text(range(len(rounds))) == "ñ🐉龍" + text
+
+
+def test_documents_survive_a_round_trip():
+    trace = simulate(0.7, 4, 30, seed=0)
+    assert TRACE_FORMAT.loads(TRACE_FORMAT.dumps(trace).encode()) == trace
+    assert RUN_FORMAT.loads(RUN_FORMAT.dumps(timed_run()).encode()) == timed_run()
+
+
+def test_version_1_files_open_whole():
+    run = RUN_FORMAT.loads((FIXTURES / "run-v1.json").read_bytes())
+    assert run.spelling.text(run.speculative.tokens) == "The sky is blue because of a phenomenon"
+    assert json.loads(RUN_FORMAT.dumps(run)) == json.loads((FIXTURES / "run-v1.json").read_bytes())
+    trace = TRACE_FORMAT.loads((FIXTURES / "trace-v1.json").read_bytes())
+    assert trace == simulate(0.7, 4, 8, seed=0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_file_saved_again_by_an_editor_reads_the_same(encoding):
+    pretty = json.dumps(json.loads(RUN_FORMAT.dumps(timed_run())), indent=2, ensure_ascii=False)
+    assert RUN_FORMAT.loads((pretty.replace("\n", "\r\n") + "\r\n").encode(encoding)) == timed_run()
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (b"", "file_not_json"),
+        (b"\x89PNG\r\n", "file_not_json"),
+        (b"[" * 100_000, "file_not_json"),
+        (RUN_FORMAT.dumps(timed_run()).encode()[:-9], "file_not_json"),
+        (b"[1]", "not_draftlab_run"),
+        (b'{"format": "draftlab-progress", "version": 1}', "not_draftlab_run"),
+        (b'{"format": "draftlab-run", "version": 2}', "file_newer"),
+        (b'{"format": "draftlab-run", "version": 1}', "file_damaged"),
+        (b" " * 8_000_001, "file_too_large"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_the_cause(content, code):
+    with refused(code):
+        RUN_FORMAT.loads(content)
+
+
+@pytest.mark.parametrize("value", [None, -1, 0, 1e400, 10**400, "x", "\ud800", [], {}, True, 0.5])
+def test_no_single_damaged_field_can_crash_a_reader(value, texts):
+    from lesson import findings
+    from lesson.rows import token_rows
+
+    document = json.loads((FIXTURES / "run-v1.json").read_bytes())
+
+    def places(node):
+        for key in list(node) if isinstance(node, dict) else range(min(len(node), 2)):
+            yield node, key
+            if isinstance(node[key], dict | list):
+                yield from places(node[key])
+
+    refusals = 0
+    for node, key in places(document):
+        original, node[key] = node[key], value
+        try:
+            run = RUN_FORMAT.loads(json.dumps(document).encode())
+        except DraftlabError as error:
+            refusals += bool(texts.error(error).encode())
+        else:
+            assert findings.findings(run, texts)
+            assert token_rows(run.speculative, run.spelling, texts)
+            findings.remarks(run, texts)
+            timing.measure(run)
+            RUN_FORMAT.dumps(run).encode()
+        node[key] = original
+    assert refusals > 20
+
+
+@pytest.mark.parametrize(
+    ("prompt", "code"),
+    [(" \n", "empty_prompt"), ("a" * 4001, "prompt_characters"), ("\udcff", "prompt_encoding")],
+    ids=["blank", "long", "surrogate"],
+)
+def test_prompts_are_checked_before_any_model_loads(prompt, code):
+    with refused(code):
+        Request(prompt).check()
+
+
+def test_typed_numbers():
+    assert limits.ACCEPTANCE.read("a", " 0,75") == limits.ACCEPTANCE.read("a", ".75") == 0.75
+    for typed in ("nan", "inf", "", "1.01", "-0.1", "half"):
+        with refused("number"):
+            limits.ACCEPTANCE.read("a", typed)
+    for typed in ("100,000", "100.000", "0", "9" * 400):
+        with refused("whole_number"):
+            limits.SIMULATED_TOKENS.read("n", typed)
