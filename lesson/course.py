@@ -2,22 +2,41 @@
 
 from dataclasses import dataclass
 
+from lesson.progress import Progress
+
 
 @dataclass(frozen=True)
 class Page:
     name: str  # also its script in pages/ and its address, except that home is /
     steps: tuple[str, ...] = ()
     opens_at: str | None = None  # where a bare link lands, if not on the first step
+    asks: tuple[str, ...] = ()  # it is done once an answer's name starts with each of these
 
     @property
     def path(self) -> str:
         return "" if self.name == "home" else self.name
 
+    def is_done(self, progress: Progress) -> bool:
+        return all(any(name.startswith(ask) for name in progress.answers) for ask in self.asks)
+
 
 MAIN_PATH = (
-    Page("home", ("tokens", "bet", "race")),
-    Page("simulator", ("guess", "round", "sliders"), opens_at="sliders"),
-    Page("predict", ("free", "costly", "window", "duel", "practice")),
-    Page("live", ("race", "clock")),
+    Page("home", ("tokens", "bet", "race"), asks=("home.speed", "home.quality")),
+    Page("simulator", ("guess", "round", "sliders", "prove"), "sliders", ("simulator.prove",)),
+    Page("why", ("time", "mask", "easy", "prove"), asks=("why.time", "why.prove")),
+    Page(
+        "predict",
+        ("free", "costly", "window", "duel", "practice"),
+        asks=("predict.free", "predict.costly", "predict.window", "predict.duel"),
+    ),
+    Page("live", ("bet", "race", "clock", "drafter"), "race", ("live.bet",)),
+    Page("quiz", ("round", "lab", "card"), asks=("round.", "lab.")),
 )
-PAGES = {page.name: page for page in MAIN_PATH}
+DEEPER = (
+    Page("sampling", ("guess", "overlap", "draw", "many", "prove"), "overlap"),
+    Page("explainer"),
+    Page("glossary"),
+    Page("review"),
+    Page("progress"),
+)
+PAGES = {page.name: page for page in (*MAIN_PATH, *DEEPER)}

@@ -1,9 +1,11 @@
 """What one learner has done. The browser keeps it; the server only works on a copy."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Literal, Self
 
 from sim.documents import Format
+
+_YEAR_3000 = 32_503_680_000
 
 
 @dataclass(frozen=True)
@@ -16,8 +18,22 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Card:
+    """A quiz question's place in the review schedule. Times are Unix seconds."""
+
+    right_first_time: bool
+    state: Literal["Learning", "Review", "Relearning"]
+    step: int | None
+    stability: float
+    difficulty: float
+    reviewed: int
+    due: int
+
+
+@dataclass(frozen=True)
 class Progress:
-    answers: dict[str, Answer] = field(default_factory=dict)  # by question
+    answers: dict[str, Answer] = field(default_factory=dict)  # by the place it was asked in
+    cards: dict[str, Card] = field(default_factory=dict)  # by quiz question
 
     def answer_to(self, question: str, occasion: str = "") -> Answer | None:
         answer = self.answers.get(question)
@@ -37,5 +53,22 @@ class Progress:
         hidden = replace(self.answers[question], occasion=None)
         return replace(self, answers=self.answers | {question: hidden})
 
+    def merged(self, imported: "Progress") -> Self:
+        """Importing adds to what is here. Of two cards, the one reviewed later stays."""
+        both = sorted([*imported.cards.items(), *self.cards.items()], key=lambda c: c[1].reviewed)
+        return replace(self, answers=imported.answers | self.answers, cards=dict(both))
 
-PROGRESS_FORMAT = Format("draftlab-progress", 1, Progress, 1_000_000, lambda _: None)
+
+def _check(progress: Progress) -> None:
+    for card in progress.cards.values():
+        possible = (
+            0 <= card.reviewed <= card.due < _YEAR_3000
+            and 0.001 <= card.stability <= 1e6
+            and 1 <= card.difficulty <= 10
+            and card.step == (None if card.state == "Review" else 0)
+        )
+        if not possible:
+            raise ValueError("cards")
+
+
+PROGRESS_FORMAT = Format("draftlab-progress", 1, Progress, 1_000_000, _check)

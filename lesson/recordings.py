@@ -34,6 +34,7 @@ RECIPES = {
     "large-spanish": Recipe(Request(PROMPTS["spanish"], window=4, max_new_tokens=48), "large"),
 }
 SWEEP = Recipe(Request(PROMPTS["explain"]))
+MOST_GUESSES = "sweep-12"  # so long a window that the drafter was asked about almost every token
 PASS_TIMES_TARGET: TargetSize = "large"
 
 

@@ -1,5 +1,6 @@
 """Tap the tokens that survive: one round of the story, judged by the real loop."""
 
+import random
 from dataclasses import dataclass
 from itertools import product
 
@@ -40,3 +41,11 @@ FIRST_SURVIVORS = Survivors((RIGHT, RIGHT, WRONG, RIGHT, RIGHT))
 GUIDED_WINDOW = 4
 GUIDED_GUESSES = (RIGHT, RIGHT, WRONG, *[RIGHT] * 5, *[WRONG] * 4, RIGHT)
 GUIDED_ROUNDS = 3
+
+
+def generated_survivors(seed: str) -> Survivors:
+    """Always with a match after the first miss, since that is the trap."""
+    dice = random.Random(seed)
+    after_miss = [RIGHT, *(dice.choice((RIGHT, WRONG)) for _ in range(dice.randint(0, 2)))]
+    dice.shuffle(after_miss)
+    return Survivors((*[RIGHT] * (4 - len(after_miss)), WRONG, *after_miss))

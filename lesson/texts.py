@@ -2,7 +2,7 @@
 
 A text may hold placeholders: {name}, {name:2} for two decimals, {name:%} for a percentage. A table
 with `one` and `other` is chosen between by the value `count`. assets/js/lib/text.js reads the same
-forms.
+forms. Texts that Python shows may also hold **bold**, `code` and [glossary words](term).
 """
 
 import html
@@ -19,10 +19,12 @@ from sim.errors import DraftlabError
 
 FALLBACK = "en"
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\d|%))?\}")
+TERM = re.compile(r"\[([^]]+)\]\((\w+)\)")
 _FOLDER = ASSETS / "texts"
 _MARKUP = (
     (re.compile(r"\*\*(.+?)\*\*"), r"<strong>\1</strong>"),
     (re.compile(r"`(.+?)`"), r'<code translate="no">\1</code>'),
+    (TERM, r'<a class="term" href="./glossary?term=\2" data-term="\2">\1</a>'),
 )
 
 
@@ -32,7 +34,10 @@ class Texts:
     entries: Mapping[str, Any]  # by dotted key; the file's name comes first
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self._fill(self._template(key, values), values, str)
+        plain = self._template(key, values)
+        for pattern, _ in _MARKUP:
+            plain = pattern.sub(r"\1", plain)
+        return self._fill(plain, values, str)
 
     def html(self, key: str, /, **values: object) -> str:
         """Markup is read from the template alone, so that a value always stays text."""

@@ -18,7 +18,7 @@ race = Shown(recorded_run(texts("home.recording")), "recorded")
 
 
 def bets_placed() -> dict[str, str | None]:
-    return {topic: ask.committed(f"home.{topic}", options) for topic, options in BETS.items()}
+    return {topic: ask.Slot(f"home.{topic}").committed(options) for topic, options in BETS.items()}
 
 
 if step.name == "race" and not all(bets_placed().values()):
@@ -40,7 +40,7 @@ elif step.name == "bet":
     for topic, options in BETS.items():
         labels = {option: texts(f"home.bet.{topic}.{option}") for option in options}
         question = texts(f"home.bet.{topic}.question")
-        ask.choose(f"home.{topic}", question, labels, [TRUTH[topic]], reveal=False)
+        ask.choose(ask.Slot(f"home.{topic}"), question, labels, TRUTH[topic], reveal=False)
     if all(bets_placed().values()):
         step.lead_on()
 else:

@@ -1,13 +1,16 @@
 """`/live`: real models, on this machine or recorded."""
 
 from lesson import recordings
-from ui import clock, live_controls, prose
+from lesson.findings import models
+from ui import ask, clock, drafting_game, live_controls, prose
 from ui.language import current_texts
 from ui.live_session import live_session
-from ui.prose import paragraph, tag
-from ui.run_views import Shown, show_race, show_rows
+from ui.prose import address, link, paragraph, tag
+from ui.run_views import Shown, provenance_line, show_race, show_rows
 from ui.steps import current_step
 from ui.views import Action, view
+
+CONTENDERS = ("story", "code", "spanish")
 
 texts = current_texts()
 step = current_step("live")
@@ -21,8 +24,30 @@ def start_sweep(_: Action) -> None:
         session.sweep_windows(shown.run.request)
 
 
-if step.name == "race":
-    live_controls.show_form(session)
+def bet_on_a_prompt() -> None:
+    rates = {name: recordings.recorded_run(name).speculative.acceptance or 0 for name in CONTENDERS}
+    best = max(rates, key=rates.__getitem__)
+    options = {name: texts(f"live.bet.{name}") for name in CONTENDERS}
+    given = ask.choose(ask.Slot("live.bet"), texts("live.bet.question"), options, best)
+    if given:
+        rows = [(texts(f"live.prompt.{n}"), r, texts.number(r, "%")) for n, r in rates.items()]
+        origin = recordings.recorded_run(best).origin
+        prose.show(
+            prose.bars(rows, "green wide"),
+            provenance_line("recorded", origin, models(origin, texts)),
+        )
+        ask.tell(given == best, "live.bet.lesson", best=rates[best], worst=min(rates.values()))
+        onward = address("live", step="race", recording=given)
+        prose.show(link(texts("live.bet.run_it"), onward, "button primary next"))
+
+
+if step.name == "bet":
+    bet_on_a_prompt()
+elif step.name == "drafter":
+    drafting_game.play(session)
+    step.lead_on()
+elif step.name == "race":
+    live_controls.show_form(session, shown)
     session.show_status()
     if not session.job:
         show_race(shown)

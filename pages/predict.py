@@ -1,22 +1,19 @@
 """`/predict`: where the speedup dies."""
 
 from lesson.predictions import SEQUENCE, generated_case
-from sim.limits import Limit
 from ui import prediction, url
 from ui.language import current_texts
 from ui.prose import link
 from ui.simulator import simulator_address
 from ui.steps import current_step
 
-CASE_NUMBERS = Limit(1, 1_000_000, whole=True)
-
 texts = current_texts()
 step = current_step("predict")
 extras = []
 if step.name == "practice":
-    number = int(url.number("case", CASE_NUMBERS, 1))
+    number = url.serial_number("case")
     question, case = f"practice.{number}", generated_case(number)
-    another = f"?case={number % int(CASE_NUMBERS.high) + 1}"
+    another = f"?case={url.next_serial_number(number)}"
     extras.append(link(texts("predict.another"), another, "button", data_keep="push"))
 else:
     question, case = f"predict.{step.name}", SEQUENCE[step.name]

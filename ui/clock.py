@@ -52,9 +52,9 @@ def show_sweep(runs: Sequence[Shown]) -> None:
     prose.show(_source_line(runs[0], setup(runs[0].run)[0]), tag("p", escape(summary)))
     curves = [
         Curve(texts("live.clock.observed"), windows, observed),
-        Curve(texts("live.clock.predicted"), windows, predicted, figures.PURPLE, dashed=True),
+        Curve(texts("live.clock.predicted"), windows, predicted, figures.PURPLE, "dash"),
     ]
-    figures.speedup_chart(curves, [], by_acceptance=False, description=summary)
+    figures.line_chart(curves, [], along="window", description=summary)
 
 
 def _time_bars(run: Run) -> str:

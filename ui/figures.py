@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
 from ui import prose
 from ui.language import current_texts
+
+Along = Literal["acceptance", "window", "tokens"]
 
 # Okabe-Ito, darkened for contrast. assets/css/base.css has the same values.
 BLUE, GREEN, VERMILION, PURPLE, INK, GREY = (
@@ -27,7 +30,7 @@ class Curve:
     x: Sequence[float]
     y: Sequence[float]
     colour: str = BLUE
-    dashed: bool = False
+    dash: str = "solid"
 
 
 @dataclass(frozen=True)
@@ -40,30 +43,32 @@ class Mark:
     above: bool
 
 
-def speedup_chart(
-    curves: Sequence[Curve], marks: Sequence[Mark], *, by_acceptance: bool, description: str
+def line_chart(
+    curves: Sequence[Curve], marks: Sequence[Mark], *, along: Along, description: str
 ) -> None:
-    """Speedup against acceptance rate or window, with the 1× line, and its numbers as a table."""
+    """Speedup by acceptance rate or window, or pass time by tokens, and its numbers as a table."""
     import plotly.graph_objects as go
 
     texts = current_texts()
-    x_title = texts("tokens.acceptance" if by_acceptance else "tokens.window")
+    by_acceptance = along == "acceptance"
+    x_title = texts("chart.tokens" if along == "tokens" else f"tokens.{along}")
+    y_title = texts("chart.time" if along == "tokens" else "chart.speedup")
     x_style = "%" if by_acceptance else None
     low, high = min(curves[0].x), max(curves[0].x)
     top = 1.15 * max(1.2, *(y for curve in curves for y in curve.y))
     figure = go.Figure()
-    figure.add_hrect(y0=0, y1=1, fillcolor=VERMILION, opacity=0.07, line_width=0)
-    figure.add_hline(y=1, line={"color": GREY, "dash": "dot", "width": 2})
-    figure.add_annotation(
-        x=high, y=0, text=texts("chart.slower"), xanchor="right", yanchor="bottom", showarrow=False
-    )
+    if along != "tokens":
+        figure.add_hrect(y0=0, y1=1, fillcolor=VERMILION, opacity=0.07, line_width=0)
+        figure.add_hline(y=1, line={"color": GREY, "dash": "dot", "width": 2})
+        corner = {"x": high, "y": 0, "xanchor": "right", "yanchor": "bottom"}
+        figure.add_annotation(text=texts("chart.slower"), showarrow=False, **corner)
     for curve in curves:
         figure.add_scatter(
             x=list(curve.x),
             y=list(curve.y),
             name=curve.name,
             mode="lines" if by_acceptance else "lines+markers",
-            line={"color": curve.colour, "width": 4, "dash": "dash" if curve.dashed else "solid"},
+            line={"color": curve.colour, "width": 4, "dash": curve.dash},
             marker={"size": 9},
             hovertemplate="%{x}: %{y:.2f}×<extra></extra>",
         )
@@ -77,14 +82,14 @@ def speedup_chart(
             showlegend=False,
             hoverinfo="skip",
         )
-        along = (mark.x - low) / (high - low)
+        across = (mark.x - low) / (high - low)
         figure.add_annotation(
             x=mark.x,
             y=mark.y,
             text=f"<b>{mark.name}</b>",
             font_color=mark.colour,
             bgcolor="rgba(255, 253, 249, 0.85)",
-            xanchor="left" if along < 0.2 else "right" if along > 0.8 else "center",
+            xanchor="left" if across < 0.2 else "right" if across > 0.8 else "center",
             yshift=24 if mark.above else -24,
             showarrow=False,
         )
@@ -101,7 +106,7 @@ def speedup_chart(
         showlegend=len(curves) > 1,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False},
         xaxis=axis | {"title": x_title, "range": [low - margin, high + margin]},
-        yaxis=axis | {"title": texts("chart.speedup"), "range": [0, top], "ticksuffix": "×"},
+        yaxis=axis | {"title": y_title, "range": [0, top], "ticksuffix": "×"},
     )
     figure.update_xaxes({"tickformat": ".0%"} if by_acceptance else {"dtick": 1, "tickangle": 0})
     st.plotly_chart(figure, theme=None, config={"displayModeBar": False}, alt=description)

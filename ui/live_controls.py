@@ -18,7 +18,7 @@ from ui.run_views import Shown
 from ui.views import Action, view
 
 
-def show_form(session: LiveSession) -> None:
+def show_form(session: LiveSession, shown: Shown) -> None:
     if not catalog.can_run_live():
         prose.say("live.no_torch", "notice")
         return
@@ -45,6 +45,7 @@ def show_form(session: LiveSession) -> None:
             for pair, size in zip(pairs, sizes, strict=True)
         ],
         longest_prompt=limits.PROMPT_CHARACTERS,
+        suggested=shown.run.request.prompt if "recording" in st.query_params else None,
         running=session.job is not None,
     )
 

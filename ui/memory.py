@@ -41,7 +41,7 @@ def progress() -> Progress:
 
 
 def trouble() -> str | None:
-    """`blocked` or `unreadable`, if the browser's storage is."""
+    """`blocked`, or `unreadable` until the next answer has it `set_aside`."""
     return _memory().trouble
 
 
@@ -53,6 +53,8 @@ def update(change: Change) -> None:
         return
     memory.progress = change(memory.progress)
     memory.revision += 1
+    if memory.trouble == "unreadable":
+        memory.trouble = "set_aside"
 
 
 def sync() -> None:
@@ -65,7 +67,7 @@ def sync() -> None:
         loaded=memory.progress is not None,
         revision=memory.revision,
         document=changed and PROGRESS_FORMAT.dumps(changed),
-        unreadable=memory.trouble == "unreadable",
+        unreadable=memory.trouble == "set_aside",
     )
 
 

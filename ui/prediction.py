@@ -8,7 +8,6 @@ from sim.simulator import Setting
 from ui import ask, figures
 from ui.figures import Curve, Mark
 from ui.language import current_texts
-from ui.views import view
 
 _RATES = [percent / 100 for percent in range(101)]
 
@@ -25,40 +24,32 @@ def wording(case: Case) -> tuple[str, dict[str, object]]:
 def play(question: str, case: Case) -> Setting | None:
     """Once the guess is locked, returns the setting that shows the answer in the simulator."""
     texts = current_texts()
-    allowed = [str(guess) for guess in case.guesses]
-    given = ask.committed(question, allowed)
-    guess = None if given is None else int(given)
+    slot = ask.Slot(question)
     if isinstance(case, Duel):
         options = {
             str(index): texts("predict.candidate", name=case.names[index], **asdict(candidate))
             for index, candidate in enumerate(case.candidates)
         }
-        ask.choose(question, texts("predict.duel.question"), options, [str(case.answer)])
+        given = ask.choose(slot, texts("predict.duel.question"), options, str(case.answer))
+        guess = None if given is None else int(given)
     else:
         by_rate = isinstance(case, BreakEven)
-        view(
-            "guess",
-            key=question,
-            texts=["ask"],
-            on_action=ask.recorder(question, allowed, lambda given: case.grade(int(given)).right),
-            label=texts("predict.guess_rate" if by_rate else "predict.guess_window"),
-            low=case.guesses[0],
-            high=case.guesses[-1],
-            start=case.guesses[-1 if by_rate else 0],
-            percent=by_rate,
-            given=guess,
-            preload=figures.chart_script(),
+        guess = ask.drag(
+            slot,
+            texts("predict.guess_rate" if by_rate else "predict.guess_window"),
+            {n: texts.number(n / 100, "%") if by_rate else str(n) for n in case.guesses},
+            case.guesses[-1 if by_rate else 0],
+            lambda guess: case.grade(guess).right,
         )
     if guess is None:
         return None
 
     outcome = case.grade(guess)
     key = f"predict.says.{outcome.sentence}"
-    ask.tell(outcome.right, key, **outcome.values)
+    ask.tell(outcome.right, key, (), **outcome.values)
     curves, marks, setting = _picture(case, guess)
-    description = texts(key, **outcome.values).replace("**", "")
-    by_acceptance = not isinstance(case, BestWindow)
-    figures.speedup_chart(curves, marks, by_acceptance=by_acceptance, description=description)
+    along: figures.Along = "window" if isinstance(case, BestWindow) else "acceptance"
+    figures.line_chart(curves, marks, along=along, description=texts(key, **outcome.values))
     return setting
 
 
@@ -82,7 +73,7 @@ def _picture(case: Case, guess: int) -> tuple[list[Curve], list[Mark], Setting]:
                 _RATES,
                 [theory.speedup(rate, case.window, candidate.cost) for rate in _RATES],
                 (figures.BLUE, figures.GREY)[index],
-                dashed=bool(index),
+                ("solid", "dash")[index],
             )
             for index, candidate in enumerate(case.candidates)
         ]

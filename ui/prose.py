@@ -1,6 +1,6 @@
 """Words on the page. Everything here goes out as escaped HTML, never as Markdown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import urlencode
 
@@ -53,3 +53,14 @@ def table(caption: str, header: Iterable[str], rows: Iterable[Iterable[str]]) ->
     head = tag("tr", *(tag("th", escape(cell), scope="col") for cell in header))
     body = (tag("tr", *(tag("td", escape(cell)) for cell in row)) for row in rows)
     return tag("details", tag("summary", escape(caption)), tag("table", head, *body), css="numbers")
+
+
+def bars(rows: Sequence[tuple[str, float, str]], css: str, marks: Sequence[float] = ()) -> str:
+    """Rows of (label, share from 0 to 1, the same in words), each with an optional target mark."""
+    drawn = []
+    for index, (label, share, said) in enumerate(rows):
+        fill = tag("i", style=f"width:{share:.2%}")
+        mark = tag("b", style=f"left:{marks[index]:.2%}") if marks else ""
+        track = tag("span", fill, mark, css="track")
+        drawn.append(tag("li", tag("span", escape(label)), track, tag("span", escape(said))))
+    return tag("ul", *drawn, css=f"bars {css}")

@@ -34,19 +34,21 @@ class Step:
             prose.paragraph(f"{section}.lede", "lede", **values),
         )
 
-    def lead_on(self, *extras: str, skip_to_next_page: bool = False) -> None:
+    def lead_on(self, *extras: str) -> None:
         """The button to the next screen, or the next page, and any other links beside it."""
         texts = current_texts()
         later = self.page.steps[self.page.steps.index(self.name) + 1 :]
         following = MAIN_PATH[MAIN_PATH.index(self.page) + 1 :] if self.page in MAIN_PATH else ()
         onward = ""
-        if later and not skip_to_next_page:
+        if later:
             label = texts("site.next", name=texts(f"{self.page.name}.steps.{later[0]}"))
             onward = link(label, f"?step={later[0]}", "button primary next", data_keep="push")
         elif following:
             page = following[0]
             label = texts("site.next", name=texts(f"site.page.{page.name}"))
             onward = link(label, address(page.name, step=page.steps[0]), "button primary next")
+        else:
+            onward = link(texts("site.page.explainer"), address("explainer"), "button next")
         prose.show(tag("div", onward, *extras, css="actions"))
 
 

@@ -5,22 +5,20 @@ from lesson.survivors import Survivors
 from sim.trace import Trace
 from ui import ask
 from ui.language import current_texts
-from ui.views import view
 
 
-def ask_survivors(question: str, puzzle: Survivors) -> bool:
+def ask_survivors(slot: ask.Slot, puzzle: Survivors, prompt: str | None = None) -> bool:
     """Returns whether it has been answered."""
     words = story(current_texts())
-    given = ask.committed(question, puzzle.answers)
-    view(
+    (row,) = words.rows(Trace((puzzle.round,), "length"))
+    given = slot.view(
         "survivors",
-        key=question,
-        texts=["ask", "tokens"],
-        on_action=ask.recorder(question, puzzle.answers, puzzle.answer.__eq__),
+        puzzle.answers,
+        puzzle.answer.__eq__,
+        prompt=prompt,
         drafted=[words.word(at, token) for at, token in enumerate(puzzle.guessed)],
         wanted=words.words[: len(puzzle.guessed)],
-        given=given,
-        row=words.rows(Trace((puzzle.round,), "length"))[0] if given else None,
+        row=row if slot.committed(puzzle.answers) else None,
     )
     if given:
         ask.tell(given == puzzle.answer, f"ask.survivors.{puzzle.diagnose(given)}")

@@ -10,6 +10,7 @@ from ui import prose
 from ui.language import current_texts
 
 _IGNORED = "ignored_url_values"
+_SERIAL_NUMBERS = Limit(1, 1_000_000, whole=True)
 
 
 def number(name: str, limit: Limit, default: float) -> float:
@@ -20,6 +21,15 @@ def number(name: str, limit: Limit, default: float) -> float:
     except DraftlabError:
         ignore(name)
         return default
+
+
+def serial_number(name: str) -> int:
+    """Which of a series of generated cases this is."""
+    return int(number(name, _SERIAL_NUMBERS, 1))
+
+
+def next_serial_number(current: int) -> int:
+    return current % int(_SERIAL_NUMBERS.high) + 1
 
 
 def one_of(name: str, choices: Collection[str]) -> str | None:

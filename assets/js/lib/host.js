@@ -1,6 +1,7 @@
 // Runs a view. A view is a function ({root, data, t, state, send, signal}) that fills `root`.
 // It runs afresh whenever its data changes; `signal` aborts the old one, and `state` is what
-// outlives that, such as a slider's position across a change of language.
+// outlives that, such as a slider's position across a change of language. A view that must
+// not be redrawn under the learner's finger returns a function, which gets new data instead.
 import { el } from "./dom.js";
 import { translator } from "./text.js";
 
@@ -16,8 +17,10 @@ export function mount({ parentElement, data: payload, setTriggerValue }, view) {
   mounted.send = (action) => setTriggerValue("action", action);
   const signature = JSON.stringify(payload);
   if (signature !== mounted.signature) {
-    mounted.signature = signature;
-    draw(mounted, payload, view);
+    const kind = JSON.stringify([payload.key, payload.texts]);
+    if (mounted.update && mounted.signature && kind === mounted.kind) mounted.update(payload.data);
+    else draw(mounted, payload, view);
+    Object.assign(mounted, { signature, kind });
   }
   return () => {
     mounted.controller.abort();
@@ -33,7 +36,7 @@ function draw(mounted, payload, view) {
   if (!states.has(payload.key)) states.set(payload.key, {});
   root.className = `dl view-${payload.view}`;
   root.replaceChildren();
-  view({
+  mounted.update = view({
     root,
     data: payload.data,
     t: translator(payload.texts),

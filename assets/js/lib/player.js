@@ -1,7 +1,7 @@
 // Stepping through rows of [word, fate]. A round takes two steps: its draft appears, then the
 // pass judges all of it. So the cursor runs from 0 to twice the number of rounds.
 import { button, el, setAvailable } from "./dom.js";
-import { chip, isDrafted, isKept, row } from "./tokens.js";
+import { chip, isDrafted, isKept, row, wordRow } from "./tokens.js";
 
 const PLAY_MILLISECONDS = 1100;
 
@@ -54,9 +54,7 @@ export function player({ t, state, signal, onDraw }) {
 
   function draw() {
     const verified = rows.slice(0, Math.floor(cursor() / 2));
-    const drawn = verified.map((tokens, index) =>
-      row(t, index + 1, tokens.map(([word, fate]) => chip(t, word, fate))),
-    );
+    const drawn = verified.map((tokens, index) => wordRow(t, index + 1, tokens));
     const drafting = cursor() % 2 ? rows[verified.length] : null;
     if (drafting) {
       const guesses = drafting.filter(([, fate]) => isDrafted(fate));

@@ -21,6 +21,10 @@ export function row(t, number, chips, { waiting = false } = {}) {
   return el("div.round", { role: "listitem" }, pass, el("div.chips", {}, chips));
 }
 
+export function wordRow(t, number, wordsAndFates) {
+  return row(t, number, wordsAndFates.map(([word, fate]) => chip(t, word, fate)));
+}
+
 export function legend(t) {
   const chips = FATES.map((fate) =>
     el(`span.token.${fate}`, { "data-mark": SYMBOLS[fate] }, t(`tokens.${fate}`)),

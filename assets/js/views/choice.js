@@ -6,7 +6,7 @@ export default function ({ root, data, t, send }) {
     const chosen = key === data.given;
     const option = button(label, () => send({ given: key }), "option", { "aria-pressed": chosen });
     setAvailable(option, data.given === null);
-    const right = data.right?.includes(key);
+    const right = key === data.right;
     if (right || (chosen && data.right)) {
       option.classList.add(right ? "right" : "wrong");
       option.append(el("span.unseen", {}, ` (${t(right ? "ask.right" : "ask.wrong")})`));

@@ -7,9 +7,9 @@ export default function ({ root, data, t, state, send }) {
   const guess = slider({
     label: data.label,
     min: data.low,
-    max: data.high,
+    max: data.low + data.labels.length - 1,
     value: data.given ?? state.value ?? data.start,
-    format: (value) => (data.percent ? t.number(value / 100, "%") : String(value)),
+    format: (value) => data.labels[value - data.low],
     onInput: (value) => (state.value = value),
   });
   guess.input.disabled = locked;

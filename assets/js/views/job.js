@@ -65,5 +65,5 @@ export default function ({ root, data, t, send, signal }) {
 
   const badge = el("span.badge.live", {}, t("live.job.live"));
   root.append(el("div.toolbar", {}, stop, badge, status), bar, both);
-  root.scrollIntoView({ block: "nearest" });
+  if (data.lanes) root.scrollIntoView({ block: "nearest" });
 }

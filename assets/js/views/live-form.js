@@ -16,8 +16,10 @@ export default function ({ root, data, t, state, send }) {
   const usual = { prompt: data.prompts[0].text, window: 4, length: 64, temperature: 0, pair: 0 };
   const form = (state.form ??= { ...usual, auto: false, ...restored() });
   if (!data.pairs[form.pair]) form.pair = 0;
-  if (data.prompt && state.suggested !== data.prompt) form.prompt = data.prompt;
-  state.suggested = data.prompt;
+  // Opening a recording offers its prompt, but never in place of one that the learner typed.
+  const untouched = data.prompts.some(({ text }) => text === form.prompt);
+  if (data.suggested && data.suggested !== state.suggested && untouched) form.prompt = data.suggested;
+  state.suggested = data.suggested;
 
   function change(values) {
     Object.assign(form, values);

@@ -1,15 +1,24 @@
 // Unseen, on every page: sets the document's language and follows the lesson's own links.
+import { defineTerms } from "../lib/terms.js";
 import { go, withQuery } from "../lib/location.js";
 
-export default function ({ data, signal }) {
+export default function ({ data, t, signal }) {
   document.documentElement.lang = data.language;
+  defineTerms(t, signal);
   document.addEventListener("click", follow, { signal });
+  document.addEventListener("click", closeMenu, { signal });
+  document.addEventListener("keyup", (event) => event.key === "Escape" && closeMenu(event), { signal });
   // Outside a field, Streamlit takes R as "rerun" and C as "clear the caches".
   const swallow = (event) => {
     const typing = event.target.matches?.("textarea, select, input[type=text]");
     if (/^[rc]$/i.test(event.key) && !typing) event.stopPropagation();
   };
   addEventListener("keydown", swallow, { capture: true, signal });
+}
+
+function closeMenu(event) {
+  const menu = document.querySelector(".site details[open]");
+  if (menu && !(event.type === "click" && event.target.closest(".site summary"))) menu.open = false;
 }
 
 // A link with data-keep changes part of the query and keeps the rest. Its value says how:

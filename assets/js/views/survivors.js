@@ -1,6 +1,6 @@
 // Tap the draft tokens that survive, then lock the answer.
 import { button, el, setAvailable } from "../lib/dom.js";
-import { chip, row } from "../lib/tokens.js";
+import { wordRow } from "../lib/tokens.js";
 
 export default function ({ root, data, t, state, send }) {
   const locked = data.given !== null;
@@ -29,12 +29,12 @@ export default function ({ root, data, t, state, send }) {
     el("p.label", {}, t("ask.survivors.wanted")),
     wanted,
   );
+  if (data.prompt) root.append(el("h2.question", {}, data.prompt));
   root.append(grid);
   if (!locked) {
     root.append(button(t("ask.lock"), () => send({ given: taps.join("") }), "button.primary"));
     return;
   }
-  const chips = data.row.map(([word, fate]) => chip(t, word, fate));
-  root.append(el("div.rows.large", { role: "list" }, row(t, 1, chips)));
+  root.append(el("div.rows.large", { role: "list" }, wordRow(t, 1, data.row)));
   if (!data.final) root.append(button(t("ask.again"), () => send({ again: true }), "quiet"));
 }

@@ -1,0 +1,54 @@
+// Be the drafter: the text so far, a field for the next words, and each turn's verdicts.
+import { button, el, setAvailable } from "../lib/dom.js";
+import { wordRow } from "../lib/tokens.js";
+
+export default function ({ root, data, t, state, send }) {
+  let latest = data;
+  const text = el("span");
+  const field = el("input", {
+    type: "text",
+    "aria-label": t("live.drafter.field"),
+    placeholder: t("live.drafter.field"),
+    autocapitalize: "none",
+    autocomplete: "off",
+    enterkeyhint: "go",
+    maxlength: 1000,
+    oninput: () => (state.typed = field.value),
+    onkeydown: (event) => event.key === "Enter" && !event.isComposing && check.click(),
+  });
+  const act = () => send(latest.ended ? { restart: true } : { guess: field.value });
+  const check = button("", act, "button.primary");
+  const restart = button(t("live.drafter.restart"), () => send({ restart: true }), "quiet");
+  const results = el("div", { role: "status" });
+
+  function update(fresh) {
+    latest = fresh;
+    // The field empties when a turn has been judged, and keeps its words after an error.
+    if (fresh.rows.length !== state.turns) Object.assign(state, { turns: fresh.rows.length, typed: "" });
+    field.value = state.typed;
+    field.hidden = fresh.ended;
+    text.textContent = fresh.text;
+    check.textContent = t(`live.drafter.${fresh.ended ? "restart" : "check"}`);
+    setAvailable(check, !fresh.waiting);
+    restart.hidden = fresh.ended || fresh.waiting || !fresh.rows.length;
+    const rows = fresh.rows.map((tokens, index) => wordRow(t, index + 1, tokens));
+    const rates = ["you", "model"].map((who, index) => {
+      const rate = fresh.rates[index];
+      const number = el("strong", { "data-testid": `rate-${who}` }, rate === null ? "–" : t.number(rate, "%"));
+      return el("div.finding", {}, number, t(`live.drafter.${who}`));
+    });
+    results.replaceChildren(
+      ...(rows.length ? [el("div.rows", { role: "list" }, rows.slice(-3)), el("div.findings", {}, rates)] : []),
+    );
+  }
+
+  update(data);
+  root.append(
+    el("p.prompt", {}, el("span", {}, t("tokens.prompt")), el("q", { translate: "no" }, data.prompt)),
+    el("p.so-far", { translate: "no" }, text, el("span.cursor", { "aria-hidden": "true" }, "…")),
+    el("div.ask", {}, field, check),
+    el("div.actions", {}, el("p.aside", {}, t("live.drafter.hint")), restart),
+    results,
+  );
+  return update;
+}

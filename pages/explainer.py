@@ -1,0 +1,81 @@
+"""`/explainer`: the lesson as one printable article."""
+
+from html import escape
+
+from lesson import published
+from lesson.story import story
+from lesson.survivors import GUIDED_GUESSES, GUIDED_ROUNDS, GUIDED_WINDOW
+from sim import theory
+from sim.simulator import Setting, play
+from ui import figures, prose, url, why
+from ui.figures import Curve
+from ui.language import current_texts
+from ui.prose import link, paragraph, tag
+from ui.steps import current_step
+from ui.views import view
+
+SECTIONS = ("wait", "idea", "checking", "exact", "dies", "costs", "history", "onward")
+EXAMPLE = Setting(acceptance=0.8, window=4, draft_cost=0.3)
+VALUES = published.FIGURES | {
+    "rate": EXAMPLE.acceptance,
+    "window": EXAMPLE.window,
+    "cost": EXAMPLE.draft_cost,
+    "per_pass": theory.tokens_per_pass(EXAMPLE.acceptance, EXAMPLE.window),
+    "speedup": EXAMPLE.expected_speedup,
+    "break_even": theory.break_even_acceptance(EXAMPLE.window, EXAMPLE.draft_cost),
+    "operations": theory.operations_factor(EXAMPLE.acceptance, EXAMPLE.window),
+}
+
+texts = current_texts()
+
+
+def show_speedups() -> None:
+    rates = [percent / 100 for percent in range(101)]
+    curves = [
+        Curve(
+            texts("explainer.dies.curve", cost=cost),
+            rates,
+            [theory.speedup(rate, EXAMPLE.window, cost) for rate in rates],
+            *look,
+        )
+        for cost, look in ((0.0, (figures.GREY, "dash")), (EXAMPLE.draft_cost, ()))
+    ]
+    description = texts("explainer.dies.p2", **VALUES)
+    figures.line_chart(curves, [], along="acceptance", description=description)
+
+
+def show_rounds() -> None:
+    rows = story(texts).rows(play(GUIDED_GUESSES, GUIDED_WINDOW))[:GUIDED_ROUNDS]
+    view("figure-rows", texts=["tokens"], rows=rows)
+
+
+def show_sources() -> None:
+    papers = (
+        tag(
+            "li",
+            escape(texts(f"explainer.sources.{name}")),
+            " ",
+            link(f"arXiv {id_}", f"https://arxiv.org/abs/{id_}"),
+        )
+        for name, id_ in published.PAPERS.items()
+    )
+    prose.show(tag("ul", *papers, css="article sources"))
+
+
+FIGURES = {
+    "idea": show_rounds,
+    "checking": lambda: why.show_mask(finished=True),
+    "dies": show_speedups,
+    "history": show_sources,
+}
+
+current_step("explainer").introduce()
+asked = url.one_of("section", SECTIONS)
+view("print", label=texts("explainer.page.print"))
+for section in SECTIONS:
+    keys = [key for key in texts.entries if key.startswith(f"explainer.{section}.p")]
+    title = tag("h2", texts.html(f"explainer.{section}.title"), id=f"section-{section}")
+    prose.show(tag("div", title, *(paragraph(key, None, **VALUES) for key in keys), css="article"))
+    if section in FIGURES:
+        FIGURES[section]()
+view("scroll-to", id=asked and f"section-{asked}")

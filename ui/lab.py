@@ -1,0 +1,54 @@
+"""The final lab's scenario: the choice, then every drafter's curve."""
+
+from dataclasses import asdict
+
+from lesson.lab import NAMES, OFF, Scenario
+from sim import theory
+from sim.simulator import Setting
+from ui import ask, figures
+from ui.figures import Curve, Mark
+from ui.language import current_texts
+
+
+def play(number: int, scenario: Scenario) -> list[Setting] | None:
+    """None until the choice is locked; then the setting that was chosen, if any."""
+    texts = current_texts()
+    choice = ask.Slot(f"lab.{number}", final=True).view(
+        "lab",
+        scenario.choices,
+        lambda choice: scenario.grade(choice).right,
+        drafters=[
+            (name, texts("predict.candidate", name=name, **asdict(drafter)))
+            for name, drafter in zip(NAMES, scenario.drafters, strict=True)
+        ],
+        off=(OFF, texts("quiz.lab.off")),
+        prompt=texts("quiz.lab.question"),
+        longest_window=theory.WINDOWS[-1],
+    )
+    if choice is None:
+        return None
+
+    outcome = scenario.grade(choice)
+    key = f"quiz.lab.says.{outcome.sentence}"
+    ask.tell(outcome.right, key, (), **outcome.values)
+    looks = zip(
+        NAMES, (figures.BLUE, figures.GREY, figures.GREEN), ("solid", "dash", "dot"), strict=True
+    )
+    curves = [
+        Curve(name, theory.WINDOWS, [scenario.speedup(f"{name}{w}") for w in theory.WINDOWS], *look)
+        for name, *look in looks
+    ]
+    settings = [] if choice == OFF else [scenario.setting(choice)]
+    marks = [
+        Mark(
+            texts("chart.your_guess"),
+            s.window,
+            s.expected_speedup,
+            figures.PURPLE,
+            "diamond-open",
+            True,
+        )
+        for s in settings
+    ]
+    figures.line_chart(curves, marks, along="window", description=texts(key, **outcome.values))
+    return settings

@@ -1,0 +1,75 @@
+"""The three pictures of why checking beats writing."""
+
+from dataclasses import asdict
+from statistics import mean
+
+from lesson import findings, recordings
+from lesson.confidence import guessed_tokens
+from lesson.story import story
+from ui import ask, figures, prose
+from ui.engine import ENGINE
+from ui.figures import Curve, Mark
+from ui.language import current_texts
+from ui.run_views import provenance_line
+from ui.views import view
+
+TOKENS_CHECKED = 5
+_CLOSE_ENOUGH = 0.5
+_CHEAP = TOKENS_CHECKED / 2  # beyond this, a machine does not bear the lesson out
+
+
+def guess_pass_time() -> bool:
+    """Returns whether the guess is locked."""
+    texts, pair = current_texts(), ENGINE.pair
+    times = pair.times if pair else recordings.recorded_pass_times()
+    truth = times.relative_time(TOKENS_CHECKED)
+
+    def is_close(tenths: int) -> bool:
+        return abs(tenths / 10 - round(truth, 1)) <= _CLOSE_ENOUGH + 1e-9
+
+    labels = {tenths: texts.number(tenths / 10, "1") + "×" for tenths in range(10, 61)}
+    prompt = texts("why.time.question", count=TOKENS_CHECKED)
+    tenths = ask.drag(ask.Slot("why.time"), prompt, labels, 30, is_close)
+    if tenths is None:
+        return False
+
+    key = f"why.time.{'cheap' if truth < _CHEAP else 'dear'}"
+    values = {"count": TOKENS_CHECKED, "truth": truth, "guess": tenths / 10}
+    ask.tell(is_close(tenths), key, (), **values)
+    lengths = [length for length in times.tokens if length <= 8]
+    curves = [
+        Curve(texts("why.time.together"), lengths, [times.relative_time(n) for n in lengths]),
+        Curve(texts("why.time.apart"), lengths, lengths, figures.GREY, "dash"),
+    ]
+    mark = Mark(
+        texts("chart.your_guess"), TOKENS_CHECKED, tenths / 10, figures.PURPLE, "diamond-open", True
+    )
+    figures.line_chart(curves, [mark], along="tokens", description=texts(key, **values))
+    one_pass = texts("why.time.one_pass", milliseconds=1000 * times.seconds[0])
+    target = findings.short_name(times.origin.target)
+    prose.show(provenance_line("live" if pair else "recorded", times.origin, target, one_pass))
+    return True
+
+
+def show_mask(*, finished: bool = False) -> None:
+    words = story(current_texts()).words[: TOKENS_CHECKED + 1]
+    view(
+        "mask", key=f"mask-{finished}", texts=["why.mask", "tokens"], words=words, finished=finished
+    )
+
+
+def show_confidence() -> None:
+    texts = current_texts()
+    run = recordings.recorded_run(recordings.MOST_GUESSES)
+    tokens = guessed_tokens(run)
+    hits = [token.confidence for token in tokens if token.hit]
+    misses = [token.confidence for token in tokens if token.guess is not None and not token.hit]
+    view("confidence", texts=["why.easy"], tokens=[asdict(token) for token in tokens])
+    summary = prose.paragraph(
+        "why.easy.summary",
+        hits=len(hits),
+        guesses=len(hits) + len(misses),
+        sure=mean(hits),
+        unsure=mean(misses),
+    )
+    prose.show(summary, provenance_line("recorded", run.origin, findings.models(run.origin, texts)))
