@@ -1,0 +1,187 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.contenders import load
+from benchmarks.stage import served
+from lesson.recordings import recorded_run
+from models.catalog import PairChoice
+from sim import timing
+from sim.run import RUN_FORMAT
+from tests.fake_hub import fake_hub
+from tests.runs import timed_run
+
+AWKWARD = "<b>bold</b> $x$ **stars** <img src=x onerror=alert(1)> ñ🐉"
+LOADING = 120_000
+
+
+@pytest.fixture(scope="module")
+def tiny_server(tiny):
+    with served("--target", tiny.target, "--draft", tiny.draft) as running:
+        yield running
+
+
+def run_prompt(page, prompt=None):
+    if prompt is not None:
+        page.get_by_role("textbox").fill(prompt)
+    page.get_by_test_id("run").click()
+
+
+def finish(page):
+    expect(page.locator(".view-race .badge")).to_have_text("Live", timeout=LOADING)
+
+
+def open_file(page, content):
+    file = {"name": "run.json", "mimeType": "application/json", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_without_torch_it_plays_recordings_and_says_how_to_go_live(visit):
+    page = visit("live")
+    expect(page.locator(".notice")).to_contain_text("pip install -r requirements.txt")
+    expect(page.locator(".badge")).to_have_text("Recorded")
+    page.get_by_role("link", name="Window too long").click()
+    expect(page.get_by_test_id("finding-seconds")).to_contain_text("lost")
+    expect(page.locator(".remark")).to_contain_text("It lost because")
+    page.get_by_role("link", name="Sampled").click()
+    expect(page.get_by_test_id("finding-sameness")).to_contain_text("Same distribution")
+
+
+def test_selecting_a_token_shows_what_each_model_wanted(visit):
+    page = visit("live")
+    correction = page.locator(".inspector .rows .correction").first
+    correction.click()
+    drafter, target = page.locator(".wishes ol").all()
+    expect(target.locator("li span").first).to_have_text(correction.inner_text())
+    expect(drafter.locator("li span").first).not_to_have_text(correction.inner_text())
+    correction.press("ArrowLeft")
+    expect(page.locator(".inspection")).not_to_contain_text("own choice")
+
+
+def test_one_click_takes_the_measured_values_to_the_simulator(visit):
+    page = visit("live?step=clock&recording=story")
+    measured = timing.measure(recorded_run("story"))
+    expect(page.locator(".finding.observed")).to_contain_text(f"{measured.observed_speedup:.2f}×")
+    page.get_by_role("link", name="Open these in the simulator").click()
+    for name, value in (
+        ("Acceptance rate", measured.acceptance),
+        ("Draft cost", measured.draft_cost),
+        ("Verify cost", measured.verify_cost),
+    ):
+        expect(page.get_by_role("slider", name=name)).to_have_value(f"{round(value, 2):g}")
+
+
+def test_saved_runs_open_and_bad_files_lose_nothing(visit):
+    page = visit("live?recording=code")
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save this run").click()
+    assert RUN_FORMAT.loads(saving.value.path().read_bytes()) == recorded_run("code")
+
+    document = json.loads(RUN_FORMAT.dumps(timed_run()))
+    document["request"]["prompt"] = document["origin"]["hardware"] = AWKWARD
+    document["spelling"]["token_bytes"]["0"] = AWKWARD
+    open_file(page, json.dumps(document).encode("utf-16"))
+    expect(page.locator(".badge")).to_have_text("From a file")
+    expect(page.get_by_test_id("speculative-text")).to_have_text(AWKWARD + "bcdefghij")
+    for content, cause in ((b"{", "not JSON"), (b"{}", "not a saved"), (b" " * 9_000_000, "8 MB")):
+        open_file(page, content)
+        expect(page.get_by_role("alert")).to_contain_text(cause)
+        expect(page.get_by_test_id("prompt")).to_have_text(AWKWARD)
+    page.get_by_role("link", name="Next: The clock").click()
+    expect(page.locator(".provenance").first).to_contain_text(AWKWARD)
+
+
+def test_bad_prompts_get_a_message_and_are_kept(visit, tiny_server):
+    page = visit("live", at=tiny_server)
+    for prompt, cause in (
+        ("  ", "empty"),
+        ("a" * 50_000, "50000 characters"),
+        ("龍" * 400, "tokens"),
+    ):
+        run_prompt(page, prompt)
+        expect(page.get_by_role("alert")).to_contain_text(cause, timeout=LOADING)
+        expect(page.get_by_role("textbox")).to_have_value(prompt)
+    run_prompt(page, AWKWARD)
+    finish(page)
+    expect(page.get_by_test_id("prompt")).to_have_text(AWKWARD)
+    page.get_by_role("link", name="Español").click()
+    expect(page.locator(".view-race .badge")).to_have_text("En vivo")
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value(AWKWARD)
+
+
+def test_a_sweep_on_this_machine_replaces_the_recorded_one(visit, tiny_server):
+    page = visit("live?step=clock", at=tiny_server)
+    page.get_by_role("button", name="Measure 8 windows").click()
+    expect(page.locator(".provenance").last).to_contain_text("drafts for target", timeout=LOADING)
+    sizes = "chart => chart.data.map(trace => trace.x.length)"
+    assert page.locator(".js-plotly-plot").evaluate(sizes) == [8, 8]
+
+
+def test_a_download_is_announced_and_may_fail(visit, tiny, tmp_path):
+    with fake_hub({"test/target": tiny.target, "test/draft": tiny.draft}) as hub:
+        environment = {"HF_ENDPOINT": hub.url, "HF_HUB_CACHE": str(tmp_path)}
+        with served(environment=environment) as default_pair:
+            page = visit("live", at=default_pair)
+            expect(page.get_by_test_id("run")).to_have_text("Download 1.0 GB and run")
+            expect(page.locator(".badge")).to_have_text("Recorded")
+            page.get_by_role("combobox").select_option("SmolLM2-1.7B")
+            expect(page.get_by_test_id("run")).to_have_text("Download 3.7 GB and run")
+            assert hub.requests == []
+
+        with served("--target=test/target", "--draft=test/draft", environment=environment) as own:
+            page = visit("live", at=own)
+            run_prompt(page, "Keep me")
+            expect(page.get_by_test_id("run")).to_contain_text("Download", timeout=LOADING)
+            assert hub.weights_fetched() == []
+            hub.broken = True
+            run_prompt(page)
+            expect(page.get_by_role("alert")).to_contain_text("could not be downloaded")
+            hub.broken, hub.delay = False, 1
+            run_prompt(page)
+            expect(page.get_by_role("progressbar")).to_be_visible()
+            finish(page)
+            expect(page.get_by_test_id("prompt")).to_have_text("Keep me")
+
+
+@pytest.mark.real_models
+def test_the_real_pair_runs_stops_and_is_shared(visit):
+    load(PairChoice())  # downloads it if need be
+    with served() as real:
+        page = visit("live", at=real)
+        page.get_by_role("button", name="Code").click()
+        run_prompt(page)
+        streaming = page.locator(".view-job").get_by_test_id("plain-text")
+        expect(streaming).to_contain_text("def", timeout=LOADING)
+        finish(page)
+        expect(page.get_by_test_id("finding-sameness")).to_contain_text("all 64 token ids match")
+        assert int(page.get_by_test_id("speculative-passes").inner_text()) < 20
+        page.get_by_role("button", name="Replay as a race").click()
+        expect(page.get_by_test_id("plain-passes")).not_to_have_text("64")
+        expect(page.get_by_test_id("plain-passes")).to_have_text("64", timeout=LOADING)
+
+        other = visit("live?step=drafter", at=real)
+        other.get_by_role("textbox").fill("blue because of magic spells")
+        other.get_by_role("button", name="Check my guess").click()
+        expect(other.locator(".token")).to_have_text(
+            ["blue", "because", "of", "magic", "spells", "a"]
+        )
+        expect(other.get_by_test_id("rate-you")).to_have_text("75%")
+        other.get_by_role("link", name="The race").click()
+        page.get_by_role("slider", name="Length").fill("512")
+        run_prompt(page, "Write a long, detailed essay about the history of the bicycle.")
+        expect(streaming).to_contain_text(re.compile(r"\w"))
+        run_prompt(other, "Hello")
+        expect(other.get_by_role("alert")).to_contain_text("busy")
+        page.get_by_role("button", name="Stop").click()
+        expect(page.get_by_test_id("finding-stopped")).to_be_visible()
+        assert int(page.get_by_test_id("plain-passes").inner_text()) < 512
+
+        run_prompt(page)
+        expect(streaming).to_contain_text(re.compile(r"\w"))
+        page.close()
+        other.wait_for_timeout(5000)  # a closed tab is given a moment to come back
+        run_prompt(other)
+        finish(other)

@@ -1,0 +1,61 @@
+from playwright.sync_api import expect
+
+
+def lock(page, value):
+    page.get_by_role("slider").fill(str(value))
+    page.get_by_role("button", name="Lock my guess").click()
+
+
+def test_the_curve_appears_only_after_the_guess_is_locked(visit):
+    page = visit("predict?step=costly")
+    page.get_by_role("slider").fill("30")
+    expect(page.locator(".js-plotly-plot, .verdict")).to_have_count(0)
+    assert "57" not in page.locator("body").inner_text()
+    lock(page, 30)
+    expect(page.locator(".verdict")).to_contain_text("At 30% it is already slower")
+    chart = page.locator(".js-plotly-plot")
+    expect(chart).to_contain_text("Dies at 57%")
+    expect(chart).to_contain_text("Your guess")
+    points = chart.evaluate(
+        "chart => chart.data.slice(1).map(t => [t.x[0], t.y[0]].map(n => n.toFixed(3)))"
+    )
+    assert points == [["0.300", "0.648"], ["0.574", "1.000"]]
+    expect(page.get_by_role("slider")).to_be_disabled()
+
+
+def test_a_locked_guess_survives_a_reload_and_a_change_of_language(visit):
+    page = visit("predict?step=window")
+    lock(page, 5)
+    expect(page.locator(".verdict.good")).to_contain_text("almost the best")
+    page.reload()
+    page.get_by_role("link", name="Español").click()
+    expect(page.locator(".verdict.good")).to_contain_text("Tu ventana de 5 da 2,46×")
+    page.get_by_role("button", name="Responder de nuevo").click()
+    expect(page.locator(".js-plotly-plot, .verdict")).to_have_count(0)
+
+
+def test_generated_cases_replay_and_open_in_the_simulator(visit):
+    page = visit("predict?step=practice")
+    lock(page, 50)
+    page.locator(".verdict").wait_for()
+    page.get_by_role("link", name="Another case").click()
+    expect(page.locator("h1")).to_have_text("How far ahead should it guess?")
+    expect(page.locator(".verdict")).to_have_count(0)
+    lock(page, 12)
+    best = page.locator(".verdict strong").last.inner_text()
+    page.get_by_role("link", name="Try it in the simulator").click()
+    expect(page.get_by_role("slider", name="Draft window", exact=True)).to_have_value(best)
+
+
+def test_the_race_waits_for_the_bet(visit):
+    page = visit("?step=race")
+    page.get_by_role("button", name="Later").click()
+    expect(page.locator(".lanes")).to_have_count(0)
+    page.get_by_role("button", name="Exactly the same").click()
+    expect(page.locator(".badge")).to_have_text("Recorded")
+    expect(page.get_by_test_id("finding-sameness")).to_be_hidden()
+    page.get_by_role("button", name="Skip to the end").click()
+    expect(page.locator(".remark")).to_contain_text("You bet on later")
+    expect(page.get_by_test_id("plain-text")).to_have_text(
+        page.get_by_test_id("speculative-text").inner_text()
+    )

@@ -1,0 +1,96 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from benchmarks.stage import served
+from lesson.progress import PROGRESS_FORMAT
+from tests.browser.test_live import open_file
+
+FIXTURE = Path(__file__).parent.parent / "fixtures" / "progress-v1.json"
+STORED = "localStorage.getItem('draftlab.progress')"
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(
+    window, name, {get() { throw new DOMException("denied", "SecurityError"); }});"""
+
+
+def answer_duel(page):
+    page.get_by_role("button", name="B: right").click()
+    expect(page.locator(".verdict.good")).to_be_visible()
+
+
+def open_progress(page):
+    page.get_by_text("More", exact=True).click()
+    page.get_by_role("link", name="Your progress").click()
+
+
+def test_an_open_tab_carries_on_after_a_server_restart(visit):
+    with served() as first:
+        page = visit("predict?step=duel", at=first)
+        answer_duel(page)
+    app = page.get_by_test_id("stApp")
+    expect(app).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    with served(port=first.port):
+        expect(app).to_have_attribute("data-test-connection-state", "CONNECTED", timeout=60_000)
+        page.get_by_role("link", name="Free draft").click()
+        page.get_by_role("button", name="Lock my guess").click()
+        page.locator(".verdict.bad").wait_for()
+        page.get_by_role("link", name="Duel", exact=True).click()
+        expect(page.locator(".verdict.good")).to_be_visible()
+
+
+def test_two_tabs_add_up(visit):
+    page = visit("predict")
+    other = page.context.new_page()
+    other.goto("./predict?step=duel")
+    answer_duel(other)
+    page.get_by_role("button", name="Lock my guess").click()
+    page.locator(".verdict").wait_for()
+    open_progress(other)
+    expect(other.get_by_text("Answers: 2.")).to_be_visible()
+
+
+def test_import_export_review_and_reset(visit):
+    page = visit("progress")
+    page.get_by_role("button", name="Import progress").wait_for()
+    open_file(page, FIXTURE.read_bytes())
+    expect(page.get_by_text("Answers: 4.")).to_be_visible()
+    before = page.evaluate(STORED)
+    for content, cause in ((b"{", "not JSON"), (b'{"format": "draftlab-run"}', "not exported")):
+        open_file(page, content)
+        expect(page.get_by_role("alert")).to_contain_text(cause)
+        assert page.evaluate(STORED) == before
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Export my progress").click()
+    exported = PROGRESS_FORMAT.loads(saving.value.path().read_bytes())
+    assert exported == PROGRESS_FORMAT.loads(FIXTURE.read_bytes())
+
+    page.get_by_role("link", name="2 to review").click()
+    page.get_by_role("button", name="A small model guesses").click()
+    page.get_by_role("button", name="Next question (1 left)").click()
+    page.get_by_role("button", name="Nothing: the pass is lost").click()
+    page.get_by_role("button", name="Finish").click()
+    expect(page.locator(".notice")).to_contain_text("comes back in 10 minutes")
+    expect(page.locator(".due")).to_have_count(0)
+
+    open_progress(page)
+    page.get_by_role("button", name="Reset my progress").click()
+    page.get_by_role("button", name="Erase it").click()
+    expect(page.get_by_text("Answers: 0.")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("Answers: 0.")).to_be_visible()
+
+
+def test_the_lesson_works_with_storage_blocked(visit):
+    page = visit("predict?step=duel", script=BLOCK_STORAGE)
+    answer_duel(page)
+    open_progress(page)
+    expect(page.get_by_text("Answers: 1.")).to_be_visible()
+    expect(page.locator(".notice")).to_contain_text("blocks storage")
+
+
+def test_unreadable_progress_is_set_aside_and_not_erased(visit):
+    newer = '{"format":"draftlab-progress","version":99}'
+    page = visit("predict?step=duel", script=f"localStorage['draftlab.progress'] ??= '{newer}'")
+    expect(page.locator(".notice")).to_contain_text("cannot be read")
+    answer_duel(page)
+    assert page.evaluate("localStorage['draftlab.progress.unreadable']") == newer
+    assert "predict.duel" in page.evaluate(STORED)

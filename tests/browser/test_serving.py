@@ -1,0 +1,60 @@
+"""Each way of starting the lesson, with a subpage as the new server's first request."""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+import psutil
+from playwright.sync_api import expect
+
+from benchmarks.stage import served
+from cli.launch import ROOT
+from lesson.course import PAGES
+
+
+def assert_serves_the_lesson(visit, server):
+    page = visit("simulator", at=server, locale="es-MX")
+    expect(page.get_by_role("link", name="Draftlab")).to_be_visible()
+    expect(page.get_by_role("slider", name="Tasa de acierto")).to_be_visible()
+    for each in PAGES.values():
+        page.goto(f"./{each.path}")
+        page.locator(".dl h1").wait_for()
+        page.wait_for_load_state("networkidle")
+        expect(page.get_by_role("alert")).to_have_count(0)
+    process = psutil.Process(server.process.pid)
+    listening = {c.laddr.ip for c in process.net_connections() if c.status == "LISTEN"}
+    assert listening == {"127.0.0.1"}
+    if sys.platform == "linux":
+        assert not any("libtorch" in mapped.path for mapped in process.memory_maps())
+
+
+def test_streamlit_run(visit):
+    command = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port")
+    with served(command=command) as server:
+        assert_serves_the_lesson(visit, server)
+
+
+def test_an_installed_wheel_in_another_folder(visit, tmp_path):
+    ignored = shutil.ignore_patterns(
+        ".venv", ".git", "node_modules", "build", "*.egg-info", "__pycache__", ".*_cache"
+    )
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
+    subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, source], check=True)
+    wheel = next(tmp_path.glob("*.whl"))
+    tops = {name.partition("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
+    assert {top for top in tops if not top.endswith(".dist-info")} == {"draftlab"}
+
+    # A new environment that borrows this one's libraries, but not its editable Draftlab.
+    home = tmp_path / "venv"
+    subprocess.run([sys.executable, "-m", "venv", home], check=True)
+    subprocess.run([home / "bin/pip", "install", "-q", "--no-deps", wheel], check=True)
+    packages = next(home.glob("lib/*/site-packages"))
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    elsewhere = tmp_path / "elsewhere"
+    (elsewhere / "models").mkdir(parents=True)  # a user's own folders must not get in the way
+    (elsewhere / "models" / "__init__.py").write_text("raise SystemExit('the wrong models')")
+    command = (str(home / "bin/draftlab"), "--no-browser", "--port")
+    with served(command=command, folder=elsewhere) as server:
+        assert_serves_the_lesson(visit, server)

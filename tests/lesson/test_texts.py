@@ -1,0 +1,76 @@
+import re
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cli.launch import ROOT
+from lesson import texts as module
+from lesson.recordings import RECIPES
+from lesson.story import story
+from lesson.texts import PLACEHOLDER, best_language, languages, read_entries, texts_for
+
+
+@pytest.mark.parametrize("language", languages())
+def test_a_translation_has_every_text_with_the_same_placeholders(language):
+    english, translated = read_entries("en"), read_entries(language)
+    assert translated.keys() == english.keys()
+    for key, text in translated.items():
+        assert text.strip(), key
+        assert set(PLACEHOLDER.findall(text)) == set(PLACEHOLDER.findall(english[key])), key
+        assert not re.search("[{}]", PLACEHOLDER.sub("", text)), key
+        assert text.count("**") % 2 == 0, key
+
+
+@pytest.mark.parametrize("language", languages())
+def test_a_language_brings_a_story_and_a_recording(language):
+    text = story(texts_for(language))
+    assert len(text.words) == len(text.wrong_words) == 36  # a link shows the same run in each
+    assert all(a != b for a, b in zip(text.words, text.wrong_words, strict=True))
+    assert texts_for(language)("home.recording") in RECIPES
+
+
+def test_every_error_in_the_source_has_a_sentence(texts):
+    folders = ("cli", "lesson", "models", "sim", "ui")
+    source = "".join(f.read_text("utf-8") for d in folders for f in (ROOT / d).rglob("*.py"))
+    codes = set(re.findall(r'DraftlabError\(\s*"(\w+)"', source))
+    assert len(codes) > 25
+    assert {f"errors.{code}" for code in codes} <= texts.entries.keys()
+
+
+def test_a_new_language_is_only_a_folder(tmp_path, monkeypatch):
+    folder = shutil.copytree(ROOT / "assets" / "texts", tmp_path / "texts")
+    (folder / "fr").mkdir()
+    (folder / "fr" / "language.toml").write_text('name = "Francais"\ndecimal = ","')
+    monkeypatch.setattr(module, "_FOLDER", folder)
+    monkeypatch.setattr(module, "languages", languages.__wrapped__)
+    assert best_language(["fr-CA"]) == "fr"
+    assert texts_for.__wrapped__("fr")("tokens.seconds", seconds=1.5) == "1,5 s"
+
+
+@pytest.mark.parametrize(
+    ("preferences", "language"),
+    [(["es-MX"], "es"), (["de", " es;q=0.8", "en"], "es"), (["es_AR.UTF-8"], "es"), (["C"], None)],
+)
+def test_choosing_a_language(preferences, language):
+    assert best_language(preferences) == language
+
+
+def test_numbers_and_plurals(texts):
+    spanish = texts_for("es")
+    assert (texts.number(1.5, "2"), spanish.number(1.5, "2")) == ("1.50", "1,50")
+    assert (texts.number(0.574, "%"), spanish.number(0.574, "%")) == ("57%", "57\u00a0%")
+    assert [texts.number(n) for n in (100, 0.8, 2**32 - 1)] == ["100", "0.8", "4294967295"]
+    assert (texts.number(0.125, "2"), texts.number(-0.001, "1")) == ("0.13", "0.0")
+    assert [texts("tokens.passes", count=n) for n in (1, 2)] == ["1 slow pass", "2 slow passes"]
+
+
+@given(st.lists(st.sampled_from(["<b>", "**x**", "`y`", "{text}", "&amp;", "$x$", '"'])))
+def test_a_value_is_never_markup(parts):
+    from html import unescape
+
+    typed = "".join(parts)
+    shown = texts_for("en").html("run.quoted", text=typed)
+    assert "<" not in shown
+    assert unescape(shown) == f"“{typed}”"
