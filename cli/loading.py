@@ -8,7 +8,7 @@ from tqdm import tqdm
 from cli.terminal import note
 from lesson.texts import Texts
 from models import catalog
-from sim.errors import DraftlabError
+from models.planning import fresh_plan
 
 if TYPE_CHECKING:
     from models.pair import Pair
@@ -19,12 +19,8 @@ def pair_choice(options: Namespace) -> catalog.PairChoice:
 
 
 def load_pair(choice: catalog.PairChoice, texts: Texts) -> "Pair":
-    if not catalog.can_run_live():
-        raise DraftlabError("no_torch")
     note(texts("cli.checking", target=choice.target, draft=choice.draft))
-    from models.pair import plan_pair
-
-    plan = plan_pair(choice)
+    plan = fresh_plan(choice)
     if size := plan.download_bytes:
         note(texts("cli.downloading", gigabytes=size / 1e9))
         with tqdm(total=size, unit="B", unit_scale=True) as bar:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lesson.progress import Progress
+from lesson.skills import still_to_do
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Page:
         return "" if self.name == "home" else self.name
 
     def is_done(self, progress: Progress) -> bool:
+        if self.name == "quiz":
+            return not still_to_do(progress)
         return all(any(name.startswith(ask) for name in progress.answers) for ask in self.asks)
 
 
@@ -29,8 +32,8 @@ MAIN_PATH = (
         ("free", "costly", "window", "duel", "practice"),
         asks=("predict.free", "predict.costly", "predict.window", "predict.duel"),
     ),
-    Page("live", ("bet", "race", "clock", "drafter"), "race", ("live.bet",)),
-    Page("quiz", ("round", "lab", "card"), asks=("round.", "lab.")),
+    Page("live", ("bet", "race", "clock", "drafter"), "race", ("live.",)),
+    Page("quiz", ("round", "lab", "card")),
 )
 DEEPER = (
     Page("sampling", ("guess", "overlap", "draw", "many", "prove"), "overlap"),

@@ -14,7 +14,7 @@ CONTENDERS = ("story", "code", "spanish")
 
 texts = current_texts()
 step = current_step("live")
-session = live_session()
+session = live_session(step.name)
 shown = session.shown_run()
 step.introduce()
 

@@ -118,6 +118,7 @@ def _check_run(run: Run) -> None:
         "prompt": len(request.prompt) <= limits.PROMPT_CHARACTERS,
         "window": request.window is None or request.window in limits.WINDOW,
         "max_new_tokens": request.max_new_tokens in limits.NEW_TOKENS,
+        "seed": request.seed is None or request.seed in limits.SEED,
         "temperature": request.temperature in limits.TEMPERATURE,
     }
     for name, fine in in_range.items():
@@ -125,7 +126,7 @@ def _check_run(run: Run) -> None:
             raise ValueError(f"request.{name}")
     for name, trace in (("plain", run.plain), ("speculative", run.speculative)):
         _check_trace(trace, f"{name}.")
-        timed = all(round_.verify_seconds >= 1e-7 and round_.seconds for round_ in trace.rounds)
+        timed = all(min(round_.verify_seconds, round_.seconds) >= 1e-7 for round_ in trace.rounds)
         if not timed or not 0 < len(trace.tokens) <= request.max_new_tokens:
             raise ValueError(f"{name}.rounds")
         if not run.spelling.covers(trace.rounds):

@@ -58,11 +58,13 @@ class Slot:
         earlier = progress.answer_to(self.name, self.occasion)
         if earlier and earlier.given in allowed:
             return progress
+        # "Guess again" follows a look at the answer, so it says nothing about memory.
+        second_try = not self.final and self.name in progress.answers
         # An imported answer that fits no option must not block the question for good.
         progress = progress.reopened(self.name).answered(self.name, guess, right, self.occasion)
-        return (
-            review.reviewed(progress, self.card, right, int(time.time())) if self.card else progress
-        )
+        if self.card is None or second_try:
+            return progress
+        return review.reviewed(progress, self.card, right, int(time.time()))
 
 
 def choose(

@@ -17,7 +17,7 @@ from models.catalog import PairChoice
 from sim.run import Run
 from sim.spelling import Spelling
 from sim.trace import Trace
-from ui import prose
+from ui import memory, prose
 from ui.engine import Job
 from ui.language import current_texts
 from ui.live_session import LiveSession
@@ -26,6 +26,8 @@ from ui.views import Action, view
 
 if TYPE_CHECKING:
     from models.pair import Pair
+
+_LEARNERS_OWN = ("empty_guess", "guess_too_long", "stopped")
 
 
 @dataclass
@@ -44,6 +46,10 @@ class _Game:
         return self.opening + "".join(turn.text for turn in self.turns)
 
     @property
+    def ended(self) -> bool:
+        return bool(self.turns) and self.turns[-1].ended
+
+    @property
     def added_tokens(self) -> list[int]:
         return [token for turn in self.turns for token in turn.round.tokens]
 
@@ -52,7 +58,11 @@ def play(session: LiveSession) -> None:
     texts = current_texts()
     game: _Game | None = st.session_state.get("drafting_game")
     if game is None or not (game.turns or session.job):
-        pair = session.choice if session.models_are_here() else None
+        # Models that are busy or will not load must not block the lesson.
+        if session.problem and session.problem.code not in _LEARNERS_OWN:
+            st.session_state["drafting_game_unplugged"] = True
+        plugged = session.models_are_here() and "drafting_game_unplugged" not in st.session_state
+        pair = session.choice if plugged else None
         game = _Game(recorded_run(texts("live.drafter.recording")), pair)
     st.session_state["drafting_game"] = game
 
@@ -65,7 +75,7 @@ def play(session: LiveSession) -> None:
         text=game.text,
         rows=[turn.row for turn in game.turns],
         rates=[learner, model],
-        ended=bool(game.turns) and game.turns[-1].ended,
+        ended=game.ended,
         waiting=session.job is not None,
     )
     session.show_status(lanes=False)
@@ -80,15 +90,16 @@ def _act(session: LiveSession, game: _Game, texts: Texts, action: Action) -> Non
     with session.problems_kept():
         if action.get("restart"):
             game.turns.clear()
-        elif not (game.turns and game.turns[-1].ended):
+            st.session_state.pop("drafting_game_unplugged", None)
+        elif action.get("turn") == len(game.turns) and not game.ended:  # not a double click
             guess = rules.continuation(str(action.get("guess", "")), game.text)
             if game.pair:
-                session.choice = game.pair  # token ids mean nothing to another tokenizer
-                session.start(partial(_real_turn, game, guess, texts), game.turns.append)
+                session.start(game.pair, partial(_real_turn, game, guess, texts), game.turns.append)
             else:
                 tokens = guessed_tokens(game.recording)
                 upcoming = tokens[rules.opening_length(tokens) + len(game.added_tokens) :]
                 game.turns.append(rules.match_recording(guess, upcoming))
+            memory.update(lambda progress: progress.answered("live.drafter", "played", True))
 
 
 def _real_turn(game: _Game, guess: str, texts: Texts, pair: "Pair", job: Job) -> Turn:

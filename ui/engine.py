@@ -1,6 +1,5 @@
 """The one loaded model pair, and the lock that gives it to one job at a time."""
 
-import gc
 import logging
 import secrets
 import threading
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from models import catalog
 from models.catalog import PairChoice
+from models.planning import fresh_plan
 from sim.errors import DraftlabError
 
 if TYPE_CHECKING:
@@ -29,19 +29,19 @@ class Job:
     result: Any = None
     error: DraftlabError | None = None
     done: bool = False
-    _stopped: bool = False
+    stopped: bool = False
     _owner_seen: float = field(default_factory=time.monotonic)
 
     def report(self, kind: str, **details: object) -> None:
         self.events.append({"kind": kind, **details})
 
     def stop(self) -> None:
-        self._stopped = True
+        self.stopped = True
 
     def wanted(self) -> bool:
         if self.owner_is_there():
             self._owner_seen = time.monotonic()
-        return not self._stopped and time.monotonic() - self._owner_seen < _GRACE_SECONDS
+        return not self.stopped and time.monotonic() - self._owner_seen < _GRACE_SECONDS
 
     def checkpoint(self) -> None:
         if not self.wanted():
@@ -81,9 +81,10 @@ class Engine:
         self, choice: PairChoice, work: Work, owner_is_there: Callable[[], bool], agreed_bytes: int
     ) -> Job:
         """Nothing is downloaded beyond `agreed_bytes`, the size that the user was shown."""
-        if not catalog.can_run_live():
-            raise DraftlabError("no_torch")
         if not self._lock.acquire(blocking=False):
+            last = self._job.events[-1] if self._job and self._job.events else {}
+            if last.get("kind") == "download":
+                raise DraftlabError("busy_downloading", share=last["done"] / max(last["total"], 1))
             raise DraftlabError("busy")
         self._job = job = Job(owner_is_there)
         arguments = (job, choice, work, agreed_bytes)
@@ -116,16 +117,8 @@ class Engine:
         if self._loaded and self._loaded[0] == choice:
             return self._loaded[1]
         job.report("phase", phase="checking")
-        try:
-            from models import device
-            from models.pair import plan_pair
-        except (ImportError, OSError) as error:  # installed, but not for this machine
-            raise DraftlabError("no_torch") from error
-
         self._loaded = None
-        gc.collect()
-        device.release_memory()
-        plan = plan_pair(choice)
+        plan = fresh_plan(choice)
         self._download_bytes[choice] = plan.download_bytes
         if plan.download_bytes > 1.01 * agreed_bytes:
             raise DraftlabError("confirm_download", gigabytes=plan.download_bytes / 1e9)
@@ -133,7 +126,9 @@ class Engine:
 
         def progress(done: int, total: int) -> None:
             nonlocal shown
-            job.checkpoint()
+            # A file cannot be resumed, so a reload or a closed tab must not throw it away.
+            if job.stopped:
+                raise DraftlabError("stopped")
             if (step := 200 * done // max(total, 1)) != shown:
                 shown = step
                 job.report("download", done=done, total=total)

@@ -29,8 +29,7 @@ def show_form(session: LiveSession, shown: Shown) -> None:
         with session.problems_kept():
             offered = limits.Limit(0, len(pairs) - 1, whole=True)
             index = int(offered.read("pair", action.get("pair")))
-            session.choice = pairs[index]
-            session.race(_request(action), agreed_bytes=sizes[index] or 0)
+            session.race(pairs[index], _request(action), agreed_bytes=sizes[index] or 0)
 
     view(
         "live-form",
@@ -60,7 +59,7 @@ def show_recordings(shown: Shown) -> None:
             data_keep="top",
             aria_current="true" if shown.run is recordings.recorded_run(name) else None,
         )
-        for name in recordings.RECIPES
+        for name in recordings.ON_SHOW
     )
     title = tag("span", escape(texts("live.recordings")))
     prose.show(tag("div", title, *links, css="pills"), paragraph("live.poor_spanish", "aside"))

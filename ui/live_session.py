@@ -39,10 +39,11 @@ class LiveSession:
     sweep: list[Shown] | None = None
     problem: DraftlabError | None = None
     job: Job | None = None
+    step: str = ""
     _when_done: Callable[[Any], None] = lambda _: None
 
     def shown_run(self) -> Shown:
-        name = url.one_of("recording", recordings.RECIPES)
+        name = url.one_of("recording", recordings.ON_SHOW)
         if self.own_run and not name:
             return self.own_run
         return Shown(recordings.recorded_run(name or "explain"), "recorded")
@@ -61,25 +62,35 @@ class LiveSession:
         except DraftlabError as error:
             self.problem = error
 
-    def start(self, work: Work, when_done: Callable[[Any], None], agreed_bytes: int = 0) -> None:
+    def start(
+        self, choice: PairChoice, work: Work, when_done: Callable[[Any], None], agreed_bytes: int = 0
+    ) -> None:
         if self.job:  # a double click
             return
         context = get_script_run_ctx()
         is_active = runtime.get_instance().is_active_session
         owner_is_there = partial(is_active, context.session_id if context else "")
-        self.job = ENGINE.start(self.choice, work, owner_is_there, agreed_bytes)
+        self.job = ENGINE.start(choice, work, owner_is_there, agreed_bytes)
         self._when_done = when_done
 
-    def race(self, request: Request, agreed_bytes: int) -> None:
+    def race(self, choice: PairChoice, request: Request, agreed_bytes: int) -> None:
+        def keep(runs: list[Run]) -> None:
+            self.choice = choice  # only now is it known to work
+            self.show_own(Shown(runs[0], "live"))
+
         request.check()
         work = partial(live_work.streamed_runs, request, [request.window])
-        self.start(work, lambda runs: self.show_own(Shown(runs[0], "live")), agreed_bytes)
+        self.start(choice, work, keep, agreed_bytes)
 
     def sweep_windows(self, request: Request) -> None:
         def keep(runs: list[Run]) -> None:
-            self.sweep = [Shown(run, "live") for run in runs]
+            if sum(run.finished for run in runs) < 2:  # the chart that is there is better
+                self.problem = DraftlabError("stopped")
+            else:
+                self.sweep = [Shown(run, "live") for run in runs]
 
-        self.start(partial(live_work.streamed_runs, request, recordings.SWEEP_WINDOWS), keep)
+        work = partial(live_work.streamed_runs, request, recordings.SWEEP_WINDOWS)
+        self.start(self.choice, work, keep)
 
     def models_are_here(self) -> bool:
         return catalog.can_run_live() and ENGINE.download_bytes(self.choice) == 0
@@ -106,7 +117,9 @@ class LiveSession:
             self.job.stop()
 
 
-def live_session() -> LiveSession:
+def live_session(step: str) -> LiveSession:
     session: LiveSession = st.session_state.setdefault("live", LiveSession())
+    if step != session.step:  # a problem belongs to the screen that it arose on
+        session.step, session.problem = step, None
     session.collect()
     return session

@@ -18,6 +18,7 @@ class _Memory:
     session: str = field(default_factory=lambda: secrets.token_hex(8))
     progress: Progress | None = None  # None until the browser has answered
     waiting: list[Change] = field(default_factory=list)
+    based_on: object = None  # the stored text that it was read from
     revision: int = 0  # changes made here; the browser writes each once
     trouble: str | None = None
 
@@ -66,6 +67,7 @@ def sync() -> None:
         session=memory.session,
         loaded=memory.progress is not None,
         revision=memory.revision,
+        based_on=memory.based_on if changed else None,
         document=changed and PROGRESS_FORMAT.dumps(changed),
         unreadable=memory.trouble == "set_aside",
     )
@@ -73,7 +75,9 @@ def sync() -> None:
 
 def _received(action: Action) -> None:
     memory = _memory()
-    memory.progress = Progress()
+    if action.get("merge") and (unsaved := memory.progress):
+        memory.waiting.append(unsaved.merged)
+    memory.progress, memory.based_on = Progress(), action.get("stored")
     memory.trouble = "blocked" if action.get("blocked") else None
     if stored := action.get("stored"):
         try:

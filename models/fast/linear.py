@@ -7,12 +7,16 @@ import numpy as np
 import torch
 
 from models.fast.kernels import Floats, int8_product
+from sim.errors import DraftlabError
 
 Linear = Callable[[Floats], Floats]
 
 
 def packed(weight: torch.Tensor) -> Linear:
     """16-bit weights, float32 arithmetic. These torch operators are private: see `works`."""
+    lowest, highest = torch.aminmax(weight)
+    if not max(-lowest, highest) <= torch.finfo(torch.float16).max:  # packing would hide a NaN
+        raise DraftlabError("bad_logits")
     weights = torch.ops.quantized.linear_prepack_fp16(weight, None)
     product = torch.ops.quantized.linear_dynamic_fp16.default
     return lambda x: product(torch.from_numpy(x), weights).numpy()

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from benchmarks.contenders import load
 from benchmarks.stage import served
+from lesson.confidence import guessed_tokens
+from lesson.drafting_game import opening_length
 from lesson.recordings import recorded_run
 from models.catalog import PairChoice
 from sim import timing
@@ -146,6 +148,23 @@ def test_a_download_is_announced_and_may_fail(visit, tiny, tmp_path):
             expect(page.get_by_test_id("prompt")).to_have_text("Keep me")
 
 
+def test_the_game_falls_back_to_a_recording_when_the_models_will_not_load(visit, tmp_path):
+    with served("--target", str(tmp_path), "--draft", str(tmp_path)) as broken:
+        page = visit("live?step=drafter", at=broken)
+        page.get_by_role("textbox").fill("zzz")
+        page.get_by_role("textbox").press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("no config.json", timeout=LOADING)
+        expect(page.locator(".badge")).to_have_text("Recorded")
+        page.get_by_role("button", name="Check my guess").dblclick()
+        expect(page.get_by_test_id("rate-you")).to_have_text("0%")
+        page.get_by_role("textbox").press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("at least one word")
+        expect(page.locator(".round")).to_have_count(1)
+        page.get_by_role("link", name="The race").click()
+        page.get_by_test_id("run").wait_for()
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
 @pytest.mark.real_models
 def test_the_real_pair_runs_stops_and_is_shared(visit):
     load(PairChoice())  # downloads it if need be
@@ -163,12 +182,14 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         expect(page.get_by_test_id("plain-passes")).to_have_text("64", timeout=LOADING)
 
         other = visit("live?step=drafter", at=real)
-        other.get_by_role("textbox").fill("blue because of magic spells")
+        recorded = guessed_tokens(recorded_run("guessing"))
+        true = [token.text for token in recorded[opening_length(recorded) :][:3]]
+        other.get_by_role("textbox").fill("".join(true[:2]) + " magic spells")
         other.get_by_role("button", name="Check my guess").click()
-        expect(other.locator(".token")).to_have_text(
-            ["blue", "because", "of", "magic", "spells", "a"]
-        )
-        expect(other.get_by_test_id("rate-you")).to_have_text("75%")
+        words = [word.strip() for word in (*true[:2], "magic", "spells", true[2])]
+        expect(other.locator(".token")).to_have_text(words)
+        expect(other.get_by_test_id("rate-you")).to_have_text("67%")
+        expect(other.get_by_text("one real pass")).to_be_visible()
         other.get_by_role("link", name="The race").click()
         page.get_by_role("slider", name="Length").fill("512")
         run_prompt(page, "Write a long, detailed essay about the history of the bicycle.")

@@ -89,8 +89,28 @@ def test_the_lesson_works_with_storage_blocked(visit):
 
 def test_unreadable_progress_is_set_aside_and_not_erased(visit):
     newer = '{"format":"draftlab-progress","version":99}'
-    page = visit("predict?step=duel", script=f"localStorage['draftlab.progress'] ??= '{newer}'")
+    seed = f"if (location.host) localStorage['draftlab.progress'] ??= '{newer}'"
+    page = visit("predict?step=duel", script=seed)
     expect(page.locator(".notice")).to_contain_text("cannot be read")
     answer_duel(page)
     assert page.evaluate("localStorage['draftlab.progress.unreadable']") == newer
     assert "predict.duel" in page.evaluate(STORED)
+
+
+def test_a_write_that_this_tab_never_heard_of_is_merged_and_not_overwritten(visit):
+    page = visit("predict?step=duel")
+    page.get_by_role("button", name="B: right").wait_for()
+    page.evaluate("text => localStorage.setItem('draftlab.progress', text)", FIXTURE.read_text())
+    answer_duel(page)
+    page.wait_for_function(f"{STORED}.includes('predict.duel')")
+    assert "home.speed" in page.evaluate(STORED)
+
+
+def test_guessing_again_does_not_cancel_the_review_of_a_miss(visit):
+    page = visit("simulator?step=prove")
+    page.get_by_role("button", name="Nothing: the pass is lost").click()
+    page.get_by_role("button", name="Guess again").click()
+    page.get_by_role("button", name="One token").click()
+    page.locator(".verdict.good").wait_for()
+    page.goto("./review")
+    expect(page.locator(".notice")).to_contain_text("10 minutes")

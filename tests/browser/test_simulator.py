@@ -132,3 +132,11 @@ def test_the_controls_and_their_effect_share_one_screen(visit, size, language):
     page = visit(f"simulator?lang={language}", size=size)
     for part in (".sliders", ".scoreboard", ".round >> nth=-1", ".sentences"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_a_bare_link_to_the_page_resets_dragged_sliders(visit):
+    page = visit("simulator?step=sliders")
+    slider(page, "Acceptance rate").fill("0.2")
+    expect(page).to_have_url(re.compile("acceptance"))
+    page.get_by_role("link", name="Draft and verify").click()
+    expect(slider(page, "Acceptance rate")).to_have_value("0.7")

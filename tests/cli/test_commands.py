@@ -1,5 +1,6 @@
 import json
 import socket
+import sys
 
 import pytest
 
@@ -82,6 +83,11 @@ def test_a_port_in_use(draftlab):
 def test_run_without_torch(draftlab, monkeypatch):
     monkeypatch.setattr(catalog, "can_run_live", lambda: False)
     assert "pip install" in draftlab("run Hello", status=2).err
+
+
+def test_run_with_a_torch_that_does_not_start(draftlab, monkeypatch):
+    monkeypatch.setitem(sys.modules, "models.pair", None)
+    assert "do not start" in draftlab("run Hello", status=2).err
 
 
 def test_run(draftlab, pair, tiny, tmp_path):

@@ -7,7 +7,7 @@ from lesson.course import PAGES
 from lesson.lab import OFF, generated_scenario
 from lesson.progress import Progress
 from lesson.questions import QUESTIONS, RIGHT_OPTION, SKILLS, SURVIVORS, quiz_round
-from lesson.recordings import RECIPES
+from lesson.recordings import ON_SHOW
 from lesson.review import reviewed
 from lesson.survivors import generated_survivors
 from lesson.texts import TERM, languages, texts_for
@@ -61,7 +61,7 @@ def test_every_refutation_is_a_real_screen(texts):
         for place in question.wrong.values():
             query, page = place.query, PAGES[place.page]
             assert query.get("step") in (None, *page.steps)
-            assert query.get("recording") in (None, *RECIPES)
+            assert query.get("recording") in (None, *ON_SHOW)
             assert f"explainer.{query.get('section', 'page')}.title" in texts.entries
 
 

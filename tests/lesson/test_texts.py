@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cli.launch import ROOT
 from lesson import texts as module
-from lesson.recordings import RECIPES
+from lesson.recordings import ON_SHOW, RECIPES
 from lesson.story import story
 from lesson.texts import PLACEHOLDER, best_language, languages, read_entries, texts_for
 
@@ -29,6 +29,7 @@ def test_a_language_brings_a_story_and_a_recording(language):
     assert len(text.words) == len(text.wrong_words) == 36  # a link shows the same run in each
     assert all(a != b for a, b in zip(text.words, text.wrong_words, strict=True))
     assert texts_for(language)("home.recording") in RECIPES
+    assert texts_for(language)("live.drafter.recording") in RECIPES.keys() - ON_SHOW.keys()
 
 
 def test_every_error_in_the_source_has_a_sentence(texts):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 from sim import limits, timing
+from sim.costs import PASS_TIMES_FORMAT
 from sim.errors import DraftlabError
 from sim.run import RUN_FORMAT, TRACE_FORMAT, Request
 from sim.simulator import simulate
@@ -91,6 +92,8 @@ def test_version_1_files_open_whole():
     assert json.loads(RUN_FORMAT.dumps(run)) == json.loads((FIXTURES / "run-v1.json").read_bytes())
     trace = TRACE_FORMAT.loads((FIXTURES / "trace-v1.json").read_bytes())
     assert trace == simulate(0.7, 4, 8, seed=0)
+    times = PASS_TIMES_FORMAT.loads((FIXTURES / "pass-times-v1.json").read_bytes())
+    assert (times.relative_time(5), times.draft_cost) == approx((1.287, 0.0635), abs=1e-3)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -119,7 +122,7 @@ def test_a_bad_file_is_refused_with_the_cause(content, code):
         RUN_FORMAT.loads(content)
 
 
-@pytest.mark.parametrize("value", [None, -1, 0, 1e400, 10**400, "x", "\ud800", [], {}, True, 0.5])
+@pytest.mark.parametrize("value", [None, -1, 0, 1e-30, 1e400, 10**400, "x", "\ud800", [], {}, True, 0.5])
 def test_no_single_damaged_field_can_crash_a_reader(value, texts):
     from lesson import findings
     from lesson.rows import token_rows

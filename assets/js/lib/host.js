@@ -22,7 +22,10 @@ export function mount({ parentElement, data: payload, setTriggerValue }, view) {
     else draw(mounted, payload, view);
     Object.assign(mounted, { signature, kind });
   }
+  // Streamlit also cleans up after a call that a newer one overtook while it was loading.
+  const turn = (mounted.turn = {});
   return () => {
+    if (mounted.turn !== turn) return;
     mounted.controller.abort();
     mounted.signature = null;
   };

@@ -16,7 +16,7 @@ export default function ({ root, data, t, state, send }) {
     oninput: () => (state.typed = field.value),
     onkeydown: (event) => event.key === "Enter" && !event.isComposing && check.click(),
   });
-  const act = () => send(latest.ended ? { restart: true } : { guess: field.value });
+  const act = () => send(latest.ended ? { restart: true } : { guess: field.value, turn: latest.rows.length });
   const check = button("", act, "button.primary");
   const restart = button(t("live.drafter.restart"), () => send({ restart: true }), "quiet");
   const results = el("div", { role: "status" });
@@ -25,7 +25,7 @@ export default function ({ root, data, t, state, send }) {
     latest = fresh;
     // The field empties when a turn has been judged, and keeps its words after an error.
     if (fresh.rows.length !== state.turns) Object.assign(state, { turns: fresh.rows.length, typed: "" });
-    field.value = state.typed;
+    if (field.value !== state.typed) field.value = state.typed;
     field.hidden = fresh.ended;
     text.textContent = fresh.text;
     check.textContent = t(`live.drafter.${fresh.ended ? "restart" : "check"}`);

@@ -48,8 +48,9 @@ export default function ({ root, data, t, send, signal }) {
   let timer;
   // The page collects the result on its next run. If the stream breaks, asking gets it too.
   const askForResult = () => {
-    timer ??= setInterval(() => send({}), ASK_AGAIN_MILLISECONDS);
-    send({});
+    const ask = () => send({ stop: stop.getAttribute("aria-disabled") === "true" });
+    timer ??= setInterval(ask, ASK_AGAIN_MILLISECONDS);
+    ask();
   };
   stream.onopen = () => LANES.forEach((name) => lanes[name].clear()); // it starts from the top
   stream.onmessage = (message) => JSON.parse(message.data).forEach((each) => handlers[each.kind](each));

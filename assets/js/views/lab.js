@@ -5,7 +5,7 @@ import { slider } from "../lib/slider.js";
 export default function ({ root, data, t, state, send }) {
   const [off] = data.off;
   const locked = data.given !== null;
-  state.window ??= 4;
+  state.window ??= 1;
   if (locked && data.given === off) state.drafter = off;
   else if (locked) Object.assign(state, { drafter: data.given[0], window: Number(data.given.slice(1)) });
 

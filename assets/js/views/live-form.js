@@ -16,10 +16,6 @@ export default function ({ root, data, t, state, send }) {
   const usual = { prompt: data.prompts[0].text, window: 4, length: 64, temperature: 0, pair: 0 };
   const form = (state.form ??= { ...usual, auto: false, ...restored() });
   if (!data.pairs[form.pair]) form.pair = 0;
-  // Opening a recording offers its prompt, but never in place of one that the learner typed.
-  const untouched = data.prompts.some(({ text }) => text === form.prompt);
-  if (data.suggested && data.suggested !== state.suggested && untouched) form.prompt = data.suggested;
-  state.suggested = data.suggested;
 
   function change(values) {
     Object.assign(form, values);
@@ -79,7 +75,16 @@ export default function ({ root, data, t, state, send }) {
     note.textContent = t(`live.form.${download ? "download_note" : "size_unknown"}`);
   }
 
-  draw();
+  function update(fresh) {
+    data = fresh;
+    // Opening a recording offers its prompt, but never in place of one that the learner typed.
+    const untouched = data.prompts.some(({ text }) => text === form.prompt);
+    if (data.suggested && data.suggested !== state.suggested && untouched) form.prompt = data.suggested;
+    state.suggested = data.suggested;
+    draw();
+  }
+
+  update(data);
   root.append(
     el("div.ask", {}, prompt, run),
     note,
@@ -97,4 +102,5 @@ export default function ({ root, data, t, state, send }) {
       temperature.element,
     ),
   );
+  return update;
 }

@@ -16,13 +16,17 @@ export default function ({ data, state, send, signal }) {
   const revision = `${data.session}/${data.revision}`;
   if (data.document && revision !== state.written) {
     state.written = revision;
+    const ours = state.document;
     state.document = data.document;
     try {
-      // What this version cannot read may be a newer version's, so it is set aside, not lost.
-      const unreadable = data.unreadable && !state.setAside && localStorage.getItem(KEY);
-      if (unreadable) localStorage.setItem(`${KEY}.unreadable`, unreadable);
-      state.setAside = true;
-      localStorage.setItem(KEY, data.document);
+      const stored = localStorage.getItem(KEY);
+      if (stored && stored !== data.based_on && stored !== ours) {
+        send({ stored, merge: true }); // another tab wrote while this one was disconnected
+      } else {
+        // What this version cannot read may be a newer version's, so it is set aside, not lost.
+        if (data.unreadable && stored === data.based_on) localStorage.setItem(`${KEY}.unreadable`, stored);
+        localStorage.setItem(KEY, data.document);
+      }
     } catch {
       // Blocked or full: `state` has it.
     }

@@ -8,9 +8,14 @@ import { counter, legend } from "../lib/tokens.js";
 
 const URL_DELAY_MILLISECONDS = 120; // Safari refuses a history entry for every slider move
 
+function settingsInUrl() {
+  const query = new URLSearchParams(location.search);
+  return ["acceptance", "window", "cost", "verify", "seed"].map((name) => query.get(name)).join();
+}
+
 export default function ({ root, data, t, state, signal }) {
   const setting = { ...data.setting };
-  const openedAt = location.href;
+  const openedWith = settingsInUrl();
   const allWords = plainWords(data.frames, data.story);
   const plain = counter(t, "plain", "plain-passes");
   const speculative = counter(t, "speculative", "target-passes");
@@ -87,7 +92,7 @@ export default function ({ root, data, t, state, signal }) {
 
   function onNavigation() {
     clearTimeout(urlTimer);
-    if (location.href !== openedAt) return;
+    if (settingsInUrl() !== openedWith) return;
     // The server will send what it sent before, which draws nothing anew.
     Object.assign(setting, data.setting);
     controls.forEach(({ name, set }) => set(setting[name]));

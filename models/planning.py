@@ -1,0 +1,24 @@
+"""The one door from code without torch to code with it."""
+
+import gc
+from typing import TYPE_CHECKING
+
+from models import catalog
+from sim.errors import DraftlabError
+
+if TYPE_CHECKING:
+    from models.pair import Plan
+
+
+def fresh_plan(choice: catalog.PairChoice) -> "Plan":
+    """Drop any old pair first, so that its memory counts as free."""
+    if not catalog.can_run_live():
+        raise DraftlabError("no_torch")
+    try:
+        from models import device
+        from models.pair import plan_pair
+    except (ImportError, OSError) as error:  # installed, but not for this machine
+        raise DraftlabError("no_torch") from error
+    gc.collect()
+    device.release_memory()
+    return plan_pair(choice)
