@@ -27,9 +27,8 @@ def play_round() -> None:
     if not ask_question(name, skills.round_place(number, name)):
         return
     results = skills.round_results(memory.progress(), number)
-    if position < len(names) or None in results:
-        following = position + 1 if position < len(names) else results.index(None) + 1
-        label, href = texts("quiz.round.next"), f"?question={following}"
+    if None in results:
+        label, href = texts("quiz.round.next"), f"?question={results.index(None) + 1}"
         prose.show(link(label, href, "button primary next", data_keep="push"))
         return
     prose.say("quiz.round.score", "caption", right=results.count(True), count=len(results))

@@ -43,6 +43,10 @@ class Mark:
     above: bool
 
 
+def guess_mark(x: float, y: float, *, above: bool = True) -> Mark:
+    return Mark(current_texts()("chart.your_guess"), x, y, PURPLE, "diamond-open", above)
+
+
 def line_chart(
     curves: Sequence[Curve], marks: Sequence[Mark], *, along: Along, description: str, width: int | Literal["stretch"] = "stretch"
 ) -> None:

@@ -40,14 +40,7 @@ def play(number: int, scenario: Scenario) -> list[Setting] | None:
     ]
     settings = [] if choice == OFF else [scenario.setting(choice)]
     marks = [
-        Mark(
-            texts("chart.your_guess"),
-            s.window,
-            s.expected_speedup,
-            figures.PURPLE,
-            "diamond-open",
-            True,
-        )
+        figures.guess_mark(s.window, s.expected_speedup)
         for s in settings
     ]
     figures.line_chart(curves, marks, along="window", description=texts(key, **outcome.values))

@@ -84,7 +84,7 @@ def _picture(case: Case, guess: int) -> tuple[list[Curve], list[Mark], Setting]:
         setting = Setting(winner.acceptance, case.window, winner.cost)
     guess_above = guessed[1] > true[1]  # labels point away from each other
     marks = [
-        Mark(texts("chart.your_guess"), *guessed, figures.PURPLE, "diamond-open", guess_above),
+        figures.guess_mark(*guessed, above=guess_above),
         Mark(truth, *true, figures.GREEN, "circle", not guess_above),
     ]
     return curves, marks, setting

@@ -74,7 +74,7 @@ def show_overlap() -> None:
 def show_one_draw() -> None:
     texts, words = current_texts(), _words()
     p, q = (_as_distribution(_percents(name)) for name in "pq")
-    seed = int(url.number("seed", limits.SEED, _FIRST_DRAW))
+    seed, next_seed = url.seed(_FIRST_DRAW)
     drawn = sampling_lab.one_draw(p, q, seed)
     values = {
         "word": words[drawn.proposed],
@@ -94,7 +94,7 @@ def show_one_draw() -> None:
         chance=values["chance"],
         coin=drawn.coin,
         row=row if drawn.accepted else [*row, (words[drawn.token], "correction")],
-        next_seed=(seed + 1) % (int(limits.SEED.high) + 1),
+        next_seed=next_seed,
     )
 
 
@@ -107,14 +107,14 @@ def _histogram(p: Percents, q: Percents, rule_name: str, seed: int) -> Histogram
 def show_many_draws() -> None:
     texts, p = current_texts(), _percents("p")
     chosen = url.one_of("rule", RULES) or "exact"
-    seed = int(url.number("seed", limits.SEED, 0))
+    seed, next_seed = url.seed(0)
     view(
         "switches",
         name="rule",
         label=texts("sampling.many.rules"),
         options=[(name, texts(f"sampling.many.rule.{name}")) for name in RULES],
         chosen=chosen,
-        again=(texts("sampling.many.again"), {"seed": (seed + 1) % (int(limits.SEED.high) + 1)}),
+        again=(texts("sampling.many.again"), {"seed": next_seed}),
     )
     histogram = _histogram(p, _percents("q"), chosen, seed)
     rows = [

@@ -47,13 +47,13 @@ def setting_from_url() -> Setting:
 def show_simulator() -> None:
     setting = setting_from_url()
     text = story(current_texts())
-    seed = int(url.number("seed", limits.SEED, opening_seed(setting, len(text.words))))
+    seed, next_seed = url.seed(opening_seed(setting, len(text.words)))
     view(
         "simulator",
         texts=["simulator.view", "tokens", "player"],
         setting=asdict(setting),
         seed=seed,
-        next_seed=(seed + 1) % (int(limits.SEED.high) + 1),
+        next_seed=next_seed,
         story=asdict(text),
         frames=frames(len(text.words), seed),
     )

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import streamlit as st
 
 from sim.errors import DraftlabError
-from sim.limits import Limit
+from sim.limits import SEED, Limit
 from ui import prose
 from ui.language import current_texts
 
@@ -30,6 +30,12 @@ def serial_number(name: str) -> int:
 
 def next_serial_number(current: int) -> int:
     return current % int(_SERIAL_NUMBERS.high) + 1
+
+
+def seed(default: int) -> tuple[int, int]:
+    """This seed, and the one for "another"."""
+    current = int(number("seed", SEED, default))
+    return current, (current + 1) % (int(SEED.high) + 1)
 
 
 def one_of(name: str, choices: Collection[str]) -> str | None:

@@ -46,4 +46,5 @@ def view(
         "texts": current_texts().section(*texts),
         "data": data,
     }
-    _component()(key=key, data=payload, on_action_change=received)
+    # In a list, because Streamlit would import pandas to look for dataframes in a dict.
+    _component()(key=key, data=[payload], on_action_change=received)

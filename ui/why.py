@@ -41,9 +41,7 @@ def guess_pass_time() -> bool:
         Curve(texts("why.time.together"), lengths, [times.relative_time(n) for n in lengths]),
         Curve(texts("why.time.apart"), lengths, lengths, figures.GREY, "dash"),
     ]
-    mark = Mark(
-        texts("chart.your_guess"), TOKENS_CHECKED, tenths / 10, figures.PURPLE, "diamond-open", True
-    )
+    mark = figures.guess_mark(TOKENS_CHECKED, tenths / 10)
     figures.line_chart(curves, [mark], along="tokens", description=texts(key, **values))
     one_pass = texts("why.time.one_pass", milliseconds=1000 * times.seconds[0])
     target = findings.short_name(times.origin.target)

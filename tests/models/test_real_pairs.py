@@ -1,5 +1,8 @@
 """Pretrained models, against transformers' float32 `generate`. The first run downloads 1.9 GB."""
 
+import json
+import os
+from pathlib import Path
 from statistics import mean
 
 import pytest
@@ -16,11 +19,18 @@ from tests.tiny_models import generate, reference
 pytestmark = pytest.mark.real_models
 
 
+def prompts():
+    """Three of the lesson's, or every fourth of a benchmark's prompt file if one is named."""
+    if path := os.environ.get("DRAFTLAB_TEST_PROMPTS"):
+        return [entry["prompt"] for entry in json.loads(Path(path).read_bytes())][::4]
+    return [PROMPTS["explain"], PROMPTS["code"], PROMPTS["spanish"]]
+
+
 def test_the_default_pair():
     pair, folder = load(PairChoice()), hub.on_disk(catalog.DEFAULT_TARGET)
     truth, tokenizer = reference(folder), AutoTokenizer.from_pretrained(folder)
     rates = []
-    for prompt in (PROMPTS["explain"], PROMPTS["code"], PROMPTS["spanish"]):
+    for prompt in prompts():
         chat = [{"role": "user", "content": prompt}]
         ids = tokenizer.apply_chat_template(chat, add_generation_prompt=True)["input_ids"]
         expected = generate(truth, ids, 64)

@@ -9,7 +9,7 @@ const states = new Map();
 const mounts = new WeakMap();
 const FOCUSABLE = "button, input, select, textarea, a[href]";
 
-export function mount({ parentElement, data: payload, setTriggerValue }, view) {
+export function mount({ parentElement, setTriggerValue }, payload, view) {
   if (!mounts.has(parentElement)) {
     mounts.set(parentElement, { root: parentElement.appendChild(el("div")) });
   }

@@ -14,7 +14,7 @@ export default function ({ root, data, t, send, signal }) {
     setAvailable(stop, false);
     status.textContent = t("live.job.stopping");
   });
-  let window = null;
+  let sweptWindow = null;
 
   function say(key, values) {
     const text = t(`live.job.${key}`, values);
@@ -33,13 +33,13 @@ export default function ({ root, data, t, send, signal }) {
       Object.assign(bar, { hidden: false, max: total, value: done });
     },
     round(round) {
-      if (window) say("window", { window });
+      if (sweptWindow) say("window", { window: sweptWindow });
       else say(round.lane);
       lanes[round.lane].add(round);
       lanes[round.lane].follow();
     },
     window(event) {
-      window = event.window;
+      sweptWindow = event.window;
       lanes.speculative.clear();
     },
   };

@@ -11,7 +11,7 @@ export default function ({ root, data, t, state, send }) {
 
   const choices = [...data.drafters, data.off];
   const options = choices.map(([name, label]) => button(label, () => pick(name), "option"));
-  const window = slider({
+  const size = slider({
     label: t("tokens.window"),
     min: 1,
     max: data.longest_window,
@@ -27,12 +27,12 @@ export default function ({ root, data, t, state, send }) {
       option.setAttribute("aria-pressed", choices[index][0] === drafter);
       setAvailable(option, !locked);
     });
-    window.input.disabled = drafter === off;
+    size.input.disabled = drafter === off;
     setAvailable(lock, Boolean(drafter));
   }
 
   pick(state.drafter);
   const group = el("div.options", { role: "group", "aria-label": data.prompt }, options);
   if (locked) root.append(group);
-  else root.append(el("h2.question", {}, data.prompt), group, el("div.guess", {}, window.element, lock));
+  else root.append(el("h2.question", {}, data.prompt), group, el("div.guess", {}, size.element, lock));
 }

@@ -46,7 +46,7 @@ export default function ({ root, data, t, state, send }) {
   );
   const control = (name, label, options) =>
     slider({ label, value: form[name], onInput: (value) => change({ [name]: value }), ...options });
-  const window = control("window", t("tokens.window"), { min: 1, max: 12 });
+  const size = control("window", t("tokens.window"), { min: 1, max: 12 });
   const length = control("length", t("live.form.length"), { min: 8, max: 512, step: 8 });
   const temperature = control("temperature", t("live.form.temperature"), {
     min: 0,
@@ -65,7 +65,7 @@ export default function ({ root, data, t, state, send }) {
   function draw() {
     if (prompt.value !== form.prompt) prompt.value = form.prompt;
     presets.forEach((each, i) => each.setAttribute("aria-pressed", data.prompts[i].text === form.prompt));
-    auto.checked = window.input.disabled = form.auto;
+    auto.checked = size.input.disabled = form.auto;
     pair.selectedIndex = form.pair;
     const { download } = data.pairs[form.pair];
     const gigabytes = download / 1e9;
@@ -97,7 +97,7 @@ export default function ({ root, data, t, state, send }) {
     el(
       "div.sliders",
       {},
-      el("div.with-auto", {}, window.element, el("label.field", {}, auto, t("live.form.auto"))),
+      el("div.with-auto", {}, size.element, el("label.field", {}, auto, t("live.form.auto"))),
       length.element,
       temperature.element,
     ),
