@@ -41,7 +41,9 @@ def show_speedups() -> None:
         for cost, look in ((0.0, (figures.GREY, "dash")), (EXAMPLE.draft_cost, ()))
     ]
     description = texts("explainer.dies.p2", **VALUES)
-    figures.line_chart(curves, [], along="acceptance", description=description, width=660)  # fits A4
+    figures.line_chart(
+        curves, [], along="acceptance", description=description, width=660
+    )  # fits A4
 
 
 def show_rounds() -> None:

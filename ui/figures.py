@@ -48,7 +48,12 @@ def guess_mark(x: float, y: float, *, above: bool = True) -> Mark:
 
 
 def line_chart(
-    curves: Sequence[Curve], marks: Sequence[Mark], *, along: Along, description: str, width: int | Literal["stretch"] = "stretch"
+    curves: Sequence[Curve],
+    marks: Sequence[Mark],
+    *,
+    along: Along,
+    description: str,
+    width: int | Literal["stretch"] = "stretch",
 ) -> None:
     """Speedup by acceptance rate or window, or pass time by tokens, and its numbers as a table."""
     import plotly.graph_objects as go
@@ -113,7 +118,9 @@ def line_chart(
         yaxis=axis | {"title": y_title, "range": [0, top], "ticksuffix": "×"},
     )
     figure.update_xaxes({"tickformat": ".0%"} if by_acceptance else {"dtick": 1, "tickangle": 0})
-    st.plotly_chart(figure, width=width, theme=None, config={"displayModeBar": False}, alt=description)
+    st.plotly_chart(
+        figure, width=width, theme=None, config={"displayModeBar": False}, alt=description
+    )
 
     every = 10 if by_acceptance else 1
     rows = [

@@ -6,7 +6,7 @@ from lesson.lab import NAMES, OFF, Scenario
 from sim import theory
 from sim.simulator import Setting
 from ui import ask, figures
-from ui.figures import Curve, Mark
+from ui.figures import Curve
 from ui.language import current_texts
 
 
@@ -39,9 +39,6 @@ def play(number: int, scenario: Scenario) -> list[Setting] | None:
         for name, *look in looks
     ]
     settings = [] if choice == OFF else [scenario.setting(choice)]
-    marks = [
-        figures.guess_mark(s.window, s.expected_speedup)
-        for s in settings
-    ]
+    marks = [figures.guess_mark(s.window, s.expected_speedup) for s in settings]
     figures.line_chart(curves, marks, along="window", description=texts(key, **outcome.values))
     return settings

@@ -63,7 +63,11 @@ class LiveSession:
             self.problem = error
 
     def start(
-        self, choice: PairChoice, work: Work, when_done: Callable[[Any], None], agreed_bytes: int = 0
+        self,
+        choice: PairChoice,
+        work: Work,
+        when_done: Callable[[Any], None],
+        agreed_bytes: int = 0,
     ) -> None:
         if self.job:  # a double click
             return

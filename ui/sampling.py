@@ -8,7 +8,7 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from sim import limits, rule, sampling_lab
+from sim import rule, sampling_lab
 from sim.rule import Distribution
 from sim.sampling_lab import RULES, Histogram
 from ui import prose, url

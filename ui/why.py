@@ -8,7 +8,7 @@ from lesson.confidence import guessed_tokens
 from lesson.story import story
 from ui import ask, figures, prose
 from ui.engine import ENGINE
-from ui.figures import Curve, Mark
+from ui.figures import Curve
 from ui.language import current_texts
 from ui.run_views import provenance_line
 from ui.views import view

@@ -18,7 +18,7 @@ from tests.toys import refused
 
 @pytest.mark.parametrize("window", [1, 4, 12, None])
 def test_both_lanes_equal_generate(tiny, kernels, window):
-    run = race(plan_pair(tiny).load(), Request("Hello there", window, 48))
+    run = race(plan_pair(tiny).load(), Request("Good morning", window, 48))
     expected = generate(reference(tiny.target), run.prompt_tokens, 48)
     assert run.plain.tokens == run.speculative.tokens == expected
     assert run.plain.target_passes == len(expected)

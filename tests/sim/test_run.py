@@ -122,7 +122,9 @@ def test_a_bad_file_is_refused_with_the_cause(content, code):
         RUN_FORMAT.loads(content)
 
 
-@pytest.mark.parametrize("value", [None, -1, 0, 1e-30, 1e400, 10**400, "x", "\ud800", [], {}, True, 0.5])
+@pytest.mark.parametrize(
+    "value", [None, -1, 0, 1e-30, 1e400, 10**400, "x", "\ud800", [], {}, True, 0.5]
+)
 def test_no_single_damaged_field_can_crash_a_reader(value, texts):
     from lesson import findings
     from lesson.rows import token_rows

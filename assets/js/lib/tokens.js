@@ -22,7 +22,11 @@ export function row(t, number, chips, { waiting = false } = {}) {
 }
 
 export function wordRow(t, number, wordsAndFates) {
-  return row(t, number, wordsAndFates.map(([word, fate]) => chip(t, word, fate)));
+  return row(
+    t,
+    number,
+    wordsAndFates.map(([word, fate]) => chip(t, word, fate)),
+  );
 }
 
 export function legend(t) {
@@ -38,7 +42,13 @@ export function counter(t, lane, testId) {
   const number = el("strong", { "data-testid": testId });
   const unit = el("span");
   const name = el("span.name", {}, t(`tokens.${lane}`));
-  const element = el(`div.counter.${lane}`, {}, name, ticks, el("span.count", {}, number, " ", unit));
+  const element = el(
+    `div.counter.${lane}`,
+    {},
+    name,
+    ticks,
+    el("span.count", {}, number, " ", unit),
+  );
 
   function set(count) {
     while (ticks.childElementCount > count) ticks.lastChild.remove();

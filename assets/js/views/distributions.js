@@ -51,8 +51,18 @@ export default function ({ root, data, t, signal }) {
       }),
     );
     const name = t(`sampling.sliders.${model}`);
-    const attributes = { role: "group", "aria-label": name, onchange: release, onpointerup: release };
-    return el(`div.odds.${model}`, attributes, el("h2.small", {}, name), sliders[model].map(({ element }) => element));
+    const attributes = {
+      role: "group",
+      "aria-label": name,
+      onchange: release,
+      onpointerup: release,
+    };
+    return el(
+      `div.odds.${model}`,
+      attributes,
+      el("h2.small", {}, name),
+      sliders[model].map(({ element }) => element),
+    );
   });
   root.append(el("div.side-by-side", {}, groups));
   addEventListener("popstate", () => clearTimeout(timer), { signal });

@@ -16,7 +16,8 @@ export default function ({ root, data, t, state, send }) {
     oninput: () => (state.typed = field.value),
     onkeydown: (event) => event.key === "Enter" && !event.isComposing && check.click(),
   });
-  const act = () => send(latest.ended ? { restart: true } : { guess: field.value, turn: latest.rows.length });
+  const act = () =>
+    send(latest.ended ? { restart: true } : { guess: field.value, turn: latest.rows.length });
   const check = button("", act, "button.primary");
   const restart = button(t("live.drafter.restart"), () => send({ restart: true }), "quiet");
   const results = el("div", { role: "status" });
@@ -24,7 +25,8 @@ export default function ({ root, data, t, state, send }) {
   function update(fresh) {
     latest = fresh;
     // The field empties when a turn has been judged, and keeps its words after an error.
-    if (fresh.rows.length !== state.turns) Object.assign(state, { turns: fresh.rows.length, typed: "" });
+    if (fresh.rows.length !== state.turns)
+      Object.assign(state, { turns: fresh.rows.length, typed: "" });
     if (field.value !== state.typed) field.value = state.typed;
     field.hidden = fresh.ended;
     text.textContent = fresh.text;
@@ -34,17 +36,28 @@ export default function ({ root, data, t, state, send }) {
     const rows = fresh.rows.map((tokens, index) => wordRow(t, index + 1, tokens));
     const rates = ["you", "model"].map((who, index) => {
       const rate = fresh.rates[index];
-      const number = el("strong", { "data-testid": `rate-${who}` }, rate === null ? "–" : t.number(rate, "%"));
+      const number = el(
+        "strong",
+        { "data-testid": `rate-${who}` },
+        rate === null ? "–" : t.number(rate, "%"),
+      );
       return el("div.finding", {}, number, t(`live.drafter.${who}`));
     });
     results.replaceChildren(
-      ...(rows.length ? [el("div.rows", { role: "list" }, rows.slice(-3)), el("div.findings", {}, rates)] : []),
+      ...(rows.length
+        ? [el("div.rows", { role: "list" }, rows.slice(-3)), el("div.findings", {}, rates)]
+        : []),
     );
   }
 
   update(data);
   root.append(
-    el("p.prompt", {}, el("span", {}, t("tokens.prompt")), el("q", { translate: "no" }, data.prompt)),
+    el(
+      "p.prompt",
+      {},
+      el("span", {}, t("tokens.prompt")),
+      el("q", { translate: "no" }, data.prompt),
+    ),
     el("p.so-far", { translate: "no" }, text, el("span.cursor", { "aria-hidden": "true" }, "…")),
     el("div.ask", {}, field, check),
     el("div.actions", {}, el("p.aside", {}, t("live.drafter.hint")), restart),

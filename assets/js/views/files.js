@@ -16,7 +16,8 @@ export default function ({ root, data, t, send }) {
     }
     picker.value = "";
   });
-  const save = () => download(new Blob([data.document], { type: "application/json" }), data.file_name);
+  const save = () =>
+    download(new Blob([data.document], { type: "application/json" }), data.file_name);
   root.append(
     el(
       "div.actions",

@@ -6,7 +6,9 @@ import { chip, legend, row } from "../lib/tokens.js";
 export default function ({ root, data, t, state }) {
   const panel = el("div.inspection", { role: "status" });
   const tokens = data.rows.flat();
-  const chips = data.rows.map((round) => round.map(({ label, fate }) => chip(t, label, fate, "button")));
+  const chips = data.rows.map((round) =>
+    round.map(({ label, fate }) => chip(t, label, fate, "button")),
+  );
   const rows = chips.map((inRow, index) => row(t, index + 1, inRow));
 
   function wishes(model, list) {
@@ -37,7 +39,10 @@ export default function ({ root, data, t, state }) {
   const list = el("div.rows", { role: "list" }, rows);
   root.append(legend(t), el("div.inspector", {}, list, panel));
   const identity = tokens.map(({ id }) => id).join();
-  const firstMiss = Math.max(tokens.findIndex(({ fate }) => fate === "rejected"), 0);
+  const firstMiss = Math.max(
+    tokens.findIndex(({ fate }) => fate === "rejected"),
+    0,
+  );
   select(state.identity === identity ? state.selected : firstMiss);
   state.identity = identity;
 }

@@ -8,7 +8,11 @@ export default function ({ root, data, t, send, signal }) {
   const lanes = Object.fromEntries(LANES.map((name) => [name, lane(t, name)]));
   const status = el("p.caption", { role: "status" }, t("live.job.checking"));
   const bar = el("progress", { "aria-label": t("live.job.progress"), hidden: "" });
-  const both = el("div.lanes", { hidden: "" }, LANES.map((name) => lanes[name].element));
+  const both = el(
+    "div.lanes",
+    { hidden: "" },
+    LANES.map((name) => lanes[name].element),
+  );
   const stop = button(t("live.job.stop"), () => {
     send({ stop: true });
     setAvailable(stop, false);
@@ -53,7 +57,8 @@ export default function ({ root, data, t, send, signal }) {
     ask();
   };
   stream.onopen = () => LANES.forEach((name) => lanes[name].clear()); // it starts from the top
-  stream.onmessage = (message) => JSON.parse(message.data).forEach((each) => handlers[each.kind](each));
+  stream.onmessage = (message) =>
+    JSON.parse(message.data).forEach((each) => handlers[each.kind](each));
   stream.onerror = askForResult;
   stream.addEventListener("done", () => {
     stream.close();

@@ -7,7 +7,8 @@ export default function ({ root, data, t, state, send }) {
   const locked = data.given !== null;
   state.window ??= 1;
   if (locked && data.given === off) state.drafter = off;
-  else if (locked) Object.assign(state, { drafter: data.given[0], window: Number(data.given.slice(1)) });
+  else if (locked)
+    Object.assign(state, { drafter: data.given[0], window: Number(data.given.slice(1)) });
 
   const choices = [...data.drafters, data.off];
   const options = choices.map(([name, label]) => button(label, () => pick(name), "option"));
@@ -34,5 +35,6 @@ export default function ({ root, data, t, state, send }) {
   pick(state.drafter);
   const group = el("div.options", { role: "group", "aria-label": data.prompt }, options);
   if (locked) root.append(group);
-  else root.append(el("h2.question", {}, data.prompt), group, el("div.guess", {}, size.element, lock));
+  else
+    root.append(el("h2.question", {}, data.prompt), group, el("div.guess", {}, size.element, lock));
 }

@@ -30,7 +30,11 @@ export default function ({ root, data, t, state, send }) {
   function submit() {
     const characters = [...form.prompt.slice(0, 4 * data.longest_prompt)].length;
     const tooLong = characters > data.longest_prompt;
-    send({ ...form, prompt: tooLong ? "" : form.prompt, characters: tooLong ? form.prompt.length : 0 });
+    send({
+      ...form,
+      prompt: tooLong ? "" : form.prompt,
+      characters: tooLong ? form.prompt.length : 0,
+    });
   }
 
   const prompt = el("textarea", {
@@ -64,7 +68,9 @@ export default function ({ root, data, t, state, send }) {
 
   function draw() {
     if (prompt.value !== form.prompt) prompt.value = form.prompt;
-    presets.forEach((each, i) => each.setAttribute("aria-pressed", data.prompts[i].text === form.prompt));
+    presets.forEach((each, i) =>
+      each.setAttribute("aria-pressed", data.prompts[i].text === form.prompt),
+    );
     auto.checked = size.input.disabled = form.auto;
     pair.selectedIndex = form.pair;
     const { download } = data.pairs[form.pair];
@@ -79,7 +85,8 @@ export default function ({ root, data, t, state, send }) {
     data = fresh;
     // Opening a recording offers its prompt, but never in place of one that the learner typed.
     const untouched = data.prompts.some(({ text }) => text === form.prompt);
-    if (data.suggested && data.suggested !== state.suggested && untouched) form.prompt = data.suggested;
+    if (data.suggested && data.suggested !== state.suggested && untouched)
+      form.prompt = data.suggested;
     state.suggested = data.suggested;
     draw();
   }

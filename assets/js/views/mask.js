@@ -15,8 +15,15 @@ export default function ({ root, data, t, state }) {
         if (column > row) return el("span.masked");
         return column < known ? el("span.read", {}, word) : el("span.unknown", {}, "?");
       });
-      const result = el(`span.yields${row < done ? ".done" : ""}`, {}, row < done && data.words[row + 1]);
-      const fresh = !data.finished && row < done && (name === "writing" ? row === done - 1 : state.passes === 1);
+      const result = el(
+        `span.yields${row < done ? ".done" : ""}`,
+        {},
+        row < done && data.words[row + 1],
+      );
+      const fresh =
+        !data.finished &&
+        row < done &&
+        (name === "writing" ? row === done - 1 : state.passes === 1);
       return el(`div.position${fresh ? ".fresh" : ""}`, {}, cells, result);
     });
     const count = t("tokens.passes", { count: passes });
@@ -25,7 +32,11 @@ export default function ({ root, data, t, state }) {
       "div",
       {},
       el("h2.small", {}, `${t(`why.mask.${name}`)}: ${count}`),
-      el("div.mask", { role: "img", "aria-label": description, translate: "no", style: `--size:${size}` }, rows),
+      el(
+        "div.mask",
+        { role: "img", "aria-label": description, translate: "no", style: `--size:${size}` },
+        rows,
+      ),
     );
   }
 
@@ -41,7 +52,8 @@ export default function ({ root, data, t, state }) {
       panel("checking", size, passes ? size : 0, Math.min(passes, 1)),
     );
     press.textContent = t(`why.mask.${passes === size ? "restart" : "pass"}`);
-    const moment = passes === 0 ? "before" : passes === 1 ? "first" : passes < size ? "during" : "after";
+    const moment =
+      passes === 0 ? "before" : passes === 1 ? "first" : passes < size ? "during" : "after";
     caption.textContent = t(`why.mask.${moment}`, { size });
   }
 

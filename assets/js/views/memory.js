@@ -24,7 +24,8 @@ export default function ({ data, state, send, signal }) {
         send({ stored, merge: true }); // another tab wrote while this one was disconnected
       } else {
         // What this version cannot read may be a newer version's, so it is set aside, not lost.
-        if (data.unreadable && stored === data.based_on) localStorage.setItem(`${KEY}.unreadable`, stored);
+        if (data.unreadable && stored === data.based_on)
+          localStorage.setItem(`${KEY}.unreadable`, stored);
         localStorage.setItem(KEY, data.document);
       }
     } catch {
@@ -38,5 +39,7 @@ export default function ({ data, state, send, signal }) {
     const timer = setInterval(() => send(read()), RESEND_MILLISECONDS);
     signal.addEventListener("abort", () => clearInterval(timer));
   }
-  addEventListener("storage", (event) => [KEY, null].includes(event.key) && send(read()), { signal });
+  addEventListener("storage", (event) => [KEY, null].includes(event.key) && send(read()), {
+    signal,
+  });
 }

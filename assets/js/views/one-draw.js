@@ -13,17 +13,38 @@ export default function ({ root, data, t, state }) {
   function show(count) {
     state.shown = count;
     const finished = count === data.lines.length;
-    lines.append(...data.lines.slice(lines.childElementCount, count).map((line) => el("li", {}, line)));
+    lines.append(
+      ...data.lines.slice(lines.childElementCount, count).map((line) => el("li", {}, line)),
+    );
     setAvailable(step, !finished);
-    const zone = (name, share) => el(`span.${name}`, { style: `width:${share * 100}%` }, share > 0.12 && t(`tokens.${name}`));
+    const zone = (name, share) =>
+      el(`span.${name}`, { style: `width:${share * 100}%` }, share > 0.12 && t(`tokens.${name}`));
     const coin = count > 2 && el("b", { style: `left:${data.coin * 100}%` });
-    const test = el("div.coin-test", { "aria-hidden": "true" }, zone("accepted", data.chance), zone("rejected", 1 - data.chance), coin);
+    const test = el(
+      "div.coin-test",
+      { "aria-hidden": "true" },
+      zone("accepted", data.chance),
+      zone("rejected", 1 - data.chance),
+      coin,
+    );
     const fates = count > 2 ? data.row.slice(0, finished ? 2 : 1) : [[data.row[0][0], "pending"]];
     test.style.visibility = count > 1 ? "" : "hidden";
-    const chips = el("div.rows.large", {}, el("div.chips", {}, fates.map(([word, fate]) => chip(t, word, fate))));
+    const chips = el(
+      "div.rows.large",
+      {},
+      el(
+        "div.chips",
+        {},
+        fates.map(([word, fate]) => chip(t, word, fate)),
+      ),
+    );
     picture.replaceChildren(chips, test);
   }
 
   show(state.shown);
-  root.append(el("div.toolbar", {}, step, button(t("sampling.draw.another"), another)), picture, lines);
+  root.append(
+    el("div.toolbar", {}, step, button(t("sampling.draw.another"), another)),
+    picture,
+    lines,
+  );
 }

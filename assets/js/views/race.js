@@ -5,7 +5,12 @@ import { LANES, lane, provenanceLine } from "../lib/lanes.js";
 export default function ({ root, data, t, state, signal }) {
   const lanes = LANES.map((name) => ({ view: lane(t, name), rounds: data.lanes[name] }));
   const findings = data.findings.map(({ name, headline, detail, tone }) =>
-    el(`div.finding.${tone}`, { "data-testid": `finding-${name}` }, el("strong", {}, headline), detail),
+    el(
+      `div.finding.${tone}`,
+      { "data-testid": `finding-${name}` },
+      el("strong", {}, headline),
+      detail,
+    ),
   );
   const remarks = data.remarks.map((remark) => el("p.remark", {}, remark));
   const outcome = el("div", { role: "status" }, el("div.findings", {}, findings), remarks);
@@ -55,8 +60,17 @@ export default function ({ root, data, t, state, signal }) {
   const prompt = el("q", { translate: "no", "data-testid": "prompt" }, data.prompt);
   root.classList.toggle("alone", data.autoplay);
   root.append(
-    el("div.race-head", {}, el("div", {}, el("p.prompt", {}, prompt), provenanceLine(data.provenance)), replay),
-    el("div.lanes", {}, lanes.map(({ view }) => view.element)),
+    el(
+      "div.race-head",
+      {},
+      el("div", {}, el("p.prompt", {}, prompt), provenanceLine(data.provenance)),
+      replay,
+    ),
+    el(
+      "div.lanes",
+      {},
+      lanes.map(({ view }) => view.element),
+    ),
     el("p.aside.lane-key", {}, el("span.guessed", {}, t("race.key"))),
     outcome,
   );

@@ -7,7 +7,9 @@ export default function ({ data, t, signal }) {
   defineTerms(t, signal);
   document.addEventListener("click", follow, { signal });
   document.addEventListener("click", closeMenu, { signal });
-  document.addEventListener("keyup", (event) => event.key === "Escape" && closeMenu(event), { signal });
+  document.addEventListener("keyup", (event) => event.key === "Escape" && closeMenu(event), {
+    signal,
+  });
   // Outside a field, Streamlit takes R as "rerun" and C as "clear the caches".
   const swallow = (event) => {
     const typing = event.target.matches?.("textarea, select, input[type=text]");

@@ -104,9 +104,20 @@ export default function ({ root, data, t, state, signal }) {
   const reseed = () => go(address(data.next_seed), { replace: true });
   const sentence = (lane, text) => el("p", {}, el("span.name", {}, t(`tokens.${lane}`)), text);
   root.append(
-    el("div.sliders", {}, controls.map(({ element }) => element)),
+    el(
+      "div.sliders",
+      {},
+      controls.map(({ element }) => element),
+    ),
     el("div.scoreboard", {}, el("div.counters", {}, plain.element, speculative.element), result),
-    el("div.toolbar", {}, rounds.buttons, button(t("simulator.view.another"), reseed), rounds.caption, legend(t)),
+    el(
+      "div.toolbar",
+      {},
+      rounds.buttons,
+      button(t("simulator.view.another"), reseed),
+      rounds.caption,
+      legend(t),
+    ),
     rounds.list,
     el("div.sentences", {}, sentence("plain", texts[0]), sentence("speculative", texts[1])),
     el("p.aside", {}, t("simulator.view.explained")),

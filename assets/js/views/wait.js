@@ -35,7 +35,12 @@ export default function ({ root, data, t, state }) {
 
   draw();
   root.append(
-    el("p.prompt", {}, el("span", {}, t("tokens.prompt")), el("q", { translate: "no" }, data.prompt)),
+    el(
+      "p.prompt",
+      {},
+      el("span", {}, t("tokens.prompt")),
+      el("q", { translate: "no" }, data.prompt),
+    ),
     sentence,
     el("div.toolbar", {}, press, caption),
     passes.element,
