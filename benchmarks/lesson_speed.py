@@ -1,17 +1,17 @@
 """How quick the lesson is without a model: the simulator, the first page and a slider."""
 
 import time
-from statistics import median
 
 import psutil
 
-from benchmarks.tables import print_table, spread
+from benchmarks.tables import print_table
 from sim.simulator import simulate
 
-# Each move is timed through the layout that it causes.
-_TIME_SLIDER = """input => {
+# One move a frame, as in a drag. Each is timed through the layout that it causes.
+_TIME_SLIDER = """async input => {
   const times = [];
-  for (let percent = 0; percent <= 100; percent++) {
+  for (let percent = 100; percent >= 0; percent--) {
+    await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
     const started = performance.now();
     input.value = percent / 100;
     input.dispatchEvent(new Event("input"));
@@ -42,14 +42,21 @@ def report() -> None:
             page.get_by_role("button", name="Run one pass").wait_for()
             openings.append(time.perf_counter() - started)
             page.close()
-        rows.append(["Opening `/` with an empty cache, five times", f"{spread(openings)} s"])
+        rows.append(
+            [
+                "Opening `/` with an empty cache, five times",
+                ", ".join(f"{each:.2f}" for each in openings) + " s",
+            ]
+        )
 
         page = browser.new_page()
         for window in (4, 12):
             page.goto(f"{server.url}simulator?window={window}")
             times = page.get_by_role("slider", name="Acceptance rate").evaluate(_TIME_SLIDER)
-            label = f"Redrawing for a slider move at window {window}, median and worst"
-            rows.append([label, f"{median(times):.1f} ms, {max(times):.1f} ms"])
+            label = f"A slider move at window {window}, median, 95th percentile, worst"
+            rows.append(
+                [label, ", ".join(f"{sorted(times)[at]:.1f}" for at in (50, 95, 100)) + " ms"]
+            )
 
         for each in PAGES.values():
             for step in each.steps or [""]:

@@ -1,7 +1,7 @@
 // Stepping through rows of [word, fate]. A round takes two steps: its draft appears, then the
 // pass judges all of it. So the cursor runs from 0 to twice the number of rounds.
 import { button, el, setAvailable } from "./dom.js";
-import { chip, isDrafted, isKept, row, wordRow } from "./tokens.js";
+import { chip, isDrafted, isKept, rewriteRow, row, wordRow } from "./tokens.js";
 
 const PLAY_MILLISECONDS = 1100;
 
@@ -54,17 +54,26 @@ export function player({ t, state, signal, onDraw }) {
 
   function draw() {
     const verified = rows.slice(0, Math.floor(cursor() / 2));
-    const drawn = verified.map((tokens, index) => wordRow(t, index + 1, tokens));
     const drafting = cursor() % 2 ? rows[verified.length] : null;
-    if (drafting) {
-      const guesses = drafting.filter(([, fate]) => isDrafted(fate));
-      const chips = guesses.map(([word]) => chip(t, word, "pending"));
-      chips.forEach((each, index) => each.style.setProperty("--turn", index / chips.length));
-      drawn.push(row(t, verified.length + 1, chips, { waiting: true }));
-    }
-    // Rounds still to come hold their places, so that no row changes column as they arrive.
-    const places = rows.slice(drawn.length).map(() => el("div.place"));
-    columns.replaceChildren(...drawn, ...places);
+    while (columns.childElementCount > rows.length) columns.lastChild.remove();
+    rows.forEach((tokens, index) => {
+      const old = columns.children[index];
+      // Rows are changed in place, which is what keeps a dragged slider within one frame.
+      if (index < verified.length && old?.classList.contains("verified")) {
+        old.className = "round verified";
+        rewriteRow(t, old, tokens);
+        return;
+      }
+      let drawn = el("div.place"); // so that no row changes column as later ones arrive
+      if (index < verified.length) {
+        drawn = wordRow(t, index + 1, tokens);
+        drawn.classList.add("verified");
+      } else if (tokens === drafting) {
+        drawn = draftRow(t, index + 1, tokens);
+      }
+      if (old) old.replaceWith(drawn);
+      else columns.append(drawn);
+    });
     const said = state.cursor === null ? "" : narrate(t, drafting, verified.at(-1));
     if (caption.textContent !== said) caption.textContent = said;
     setAvailable(back, cursor() > 0);
@@ -80,6 +89,13 @@ export function player({ t, state, signal, onDraw }) {
 
   signal.addEventListener("abort", pause);
   return { list, caption, buttons: [back, step, play], show };
+}
+
+function draftRow(t, number, tokens) {
+  const guesses = tokens.filter(([, fate]) => isDrafted(fate));
+  const chips = guesses.map(([word]) => chip(t, word, "pending"));
+  chips.forEach((each, index) => each.style.setProperty("--turn", index / chips.length));
+  return row(t, number, chips, { waiting: true });
 }
 
 function narrate(t, drafting, verified) {

@@ -29,6 +29,23 @@ export function wordRow(t, number, wordsAndFates) {
   );
 }
 
+// Turns a drawn row into another, touching only the tokens that differ.
+export function rewriteRow(t, element, wordsAndFates) {
+  const chips = element.lastChild;
+  while (chips.childElementCount > wordsAndFates.length) chips.lastChild.remove();
+  wordsAndFates.forEach(([word, fate], index) => {
+    const old = chips.children[index];
+    if (!old) chips.append(chip(t, word, fate));
+    else if (old.firstChild.data !== word || !old.classList.contains(fate)) {
+      old.firstChild.data = word;
+      old.className = `token ${fate}`;
+      if (SYMBOLS[fate]) old.dataset.mark = SYMBOLS[fate];
+      else delete old.dataset.mark;
+      old.setAttribute("aria-label", `${word}: ${t(`tokens.${fate}`)}`);
+    }
+  });
+}
+
 export function legend(t) {
   const chips = FATES.map((fate) =>
     el(`span.token.${fate}`, { "data-mark": SYMBOLS[fate] }, t(`tokens.${fate}`)),

@@ -6,6 +6,7 @@ import { player } from "../lib/player.js";
 import { slider } from "../lib/slider.js";
 import { counter, legend } from "../lib/tokens.js";
 
+const TOKEN_EM = 5; // room for a token of usual length
 const URL_DELAY_MILLISECONDS = 120; // Safari refuses a history entry for every slider move
 
 function settingsInUrl() {
@@ -27,6 +28,7 @@ export default function ({ root, data, t, state, signal }) {
   const expected = el("span.expected", { "data-testid": "expected-speedup" });
   const result = el("div.result", {}, speedup, verdict, expected);
   let urlTimer;
+  let widthInEm = 0;
 
   if (state.seed !== data.seed) Object.assign(state, { seed: data.seed, cursor: null });
   const rounds = player({
@@ -50,7 +52,10 @@ export default function ({ root, data, t, state, signal }) {
     speedup.textContent = `${t.number(run.speedup, "2")}×`;
     verdict.textContent = t(`simulator.view.${outcome}`);
     expected.textContent = t("simulator.view.expected", { speedup: run.expected });
-    rounds.list.style.setProperty("--window", setting.window);
+    // CSS columns would do this alone, but they double the time that a slider move takes.
+    const columns = Math.max(1, Math.floor(widthInEm / (TOKEN_EM * (setting.window + 1) + 2)));
+    const perColumn = Math.ceil(run.rows.length / columns);
+    rounds.list.firstChild.style.gridTemplateRows = `repeat(${perColumn}, auto)`;
     rounds.show(run.rows);
   }
 
@@ -122,5 +127,15 @@ export default function ({ root, data, t, state, signal }) {
     el("div.sentences", {}, sentence("plain", texts[0]), sentence("speculative", texts[1])),
     el("p.aside", {}, t("simulator.view.explained")),
   );
-  draw();
+
+  function fit() {
+    const width = rounds.list.offsetWidth / parseFloat(getComputedStyle(rounds.list).fontSize);
+    if (width === widthInEm && rounds.list.firstChild.firstChild) return;
+    widthInEm = width;
+    draw();
+  }
+  const resizes = new ResizeObserver(fit);
+  resizes.observe(rounds.list);
+  signal.addEventListener("abort", () => resizes.disconnect());
+  fit();
 }
