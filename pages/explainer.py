@@ -15,6 +15,7 @@ from ui.steps import current_step
 from ui.views import view
 
 SECTIONS = ("wait", "idea", "checking", "exact", "dies", "costs", "history", "onward")
+PRINTABLE = 660  # pixels across a printed page
 EXAMPLE = Setting(acceptance=0.8, window=4, draft_cost=0.3)
 VALUES = published.FIGURES | {
     "rate": EXAMPLE.acceptance,
@@ -41,9 +42,7 @@ def show_speedups() -> None:
         for cost, look in ((0.0, (figures.GREY, "dash")), (EXAMPLE.draft_cost, ()))
     ]
     description = texts("explainer.dies.p2", **VALUES)
-    figures.line_chart(
-        curves, [], along="acceptance", description=description, width=660
-    )  # fits A4
+    figures.line_chart(curves, [], along="acceptance", description=description, width=PRINTABLE)
 
 
 def show_rounds() -> None:
