@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from lesson.texts import Texts
+from sim import tree
 from sim.spelling import Spelling
-from sim.trace import Fate, Favourites, Trace
+from sim.trace import Fate, Favourites, Round, Trace
 
 
 class Wish(TypedDict):
@@ -18,6 +19,7 @@ class Token(TypedDict):
     label: str
     fate: Fate
     id: int
+    parent: int  # the number of the guess that it follows; 0 is the text so far
     draft: list[Wish]  # what each model wanted at this position
     target: list[Wish]
 
@@ -50,17 +52,26 @@ def token_rows(trace: Trace, spelling: Spelling, texts: Texts) -> list[list[Toke
     written: tuple[int, ...] = ()
     for round_ in trace.rounds:
         row = []
-        for token, fate, position in round_.fates():
-            before = written + round_.drafted[:position]
+        for index, (token, fate, parent) in enumerate(round_.fates()):
+            before = written + tuple(
+                round_.drafted[i] for i in tree.path_to(parent, round_.parents)
+            )
+            # The target's own token shows the draft that it replaced, if there was one.
+            asked = index if index < len(round_.drafted) else _first_child(round_, parent)
             row.append(
                 Token(
                     label=label(spelling, before, token, texts),
                     fate=fate,
                     id=token,
-                    draft=wishes(round_.draft_favourites, position, token),
-                    target=wishes(round_.target_favourites, position, token),
+                    parent=parent,
+                    draft=wishes(round_.draft_favourites, asked, token),
+                    target=wishes(round_.target_favourites, parent, token),
                 )
             )
         rows.append(row)
         written += round_.tokens
     return rows
+
+
+def _first_child(round_: Round, parent: int) -> int:
+    return round_.shape.index(parent) if parent in round_.shape else len(round_.drafted)

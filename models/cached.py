@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+import torch
+
+from sim import tree
 from sim.protocols import Logits
+from sim.tree import Parents
 
 
 class Network(Protocol):
@@ -20,23 +24,60 @@ class Network(Protocol):
 
     def new_cache(self) -> Any: ...
 
-    def forward(self, cache: Any, start: int, tokens: Sequence[int], rows: int) -> Logits:
-        """Forget the cache from `start` on, read `tokens` there and return the last logits."""
+    def forward(
+        self, cache: Any, start: int, tokens: Sequence[int], rows: int, parents: Parents
+    ) -> tuple[Logits, torch.Tensor]:
+        """Forget the cache from `start` on and read `tokens` there.
+
+        Returns the logits of the last `rows` of them, and the last hidden state of each.
+        """
+
+    def gather(self, cache: Any, start: int, sources: Sequence[int]) -> None:
+        """Copy these entries of the cache to `start` and onwards."""
 
 
 class CachedModel:
     """Remembers which tokens it has read, so a rejection needs no rollback arithmetic."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, *, keeps_states: bool = False) -> None:
         self._network = network
         self._cache = network.new_cache()
         self._read: list[int] = []
+        self._parents: Parents = ()  # of the last tokens read, if they were a tree
+        self._states: list[torch.Tensor] = []
+        self._keeps_states = keeps_states
         self.context_length = network.context_length
         self.vocabulary_size = network.vocabulary_size
 
-    def logits(self, tokens: Sequence[int], rows: int) -> Logits:
-        reusable = min(len(self._read), len(tokens) - rows)
-        start = next((i for i in range(reusable) if self._read[i] != tokens[i]), reusable)
-        logits = self._network.forward(self._cache, start, tokens[start:], rows)
-        self._read[start:] = tokens[start:]
+    def logits(self, tokens: Sequence[int], rows: int, parents: Parents = ()) -> Logits:
+        start = self._already_read(tokens[: len(tokens) - rows])
+        logits, states = self._network.forward(self._cache, start, tokens[start:], rows, parents)
+        self._read[start:], self._parents = tokens[start:], parents
+        if self._keeps_states:
+            self._states[start:] = states.cpu().unbind()
         return logits
+
+    def states(self, tokens: Sequence[int]) -> list[torch.Tensor]:
+        """The last hidden state after each of `tokens`, as far as they have been read."""
+        return self._states[: self._already_read(tokens)]
+
+    def _already_read(self, tokens: Sequence[int]) -> int:
+        if self._parents:
+            self._keep_one_path(tokens)
+        return shared_length(self._read, tokens)
+
+    def _keep_one_path(self, tokens: Sequence[int]) -> None:
+        """Of the tree just read, keep the path that the text took, so that none is read twice."""
+        trunk = len(self._read) - len(self._parents)
+        path = tree.follow(self._read[trunk:], self._parents, tokens[trunk:])
+        sources = [trunk + index for index in path]
+        if path != list(range(len(path))):
+            self._network.gather(self._cache, trunk, sources)
+        self._read[trunk:], self._parents = [self._read[source] for source in sources], ()
+        if self._keeps_states:
+            self._states[trunk:] = [self._states[source] for source in sources]
+
+
+def shared_length(ours: Sequence[int], theirs: Sequence[int]) -> int:
+    shorter = min(len(ours), len(theirs))
+    return next((i for i in range(shorter) if ours[i] != theirs[i]), shorter)

@@ -1,36 +1,40 @@
 """A transformers model in float32, on any device."""
 
-import inspect
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from transformers import DynamicCache
 
 from models.blueprint import Blueprint
+from sim import tree
 from sim.errors import DraftlabError
 from sim.protocols import Logits
+from sim.tree import Parents
+
+
+def load_model(blueprint: Blueprint, device: str, precision: torch.dtype) -> Any:
+    model, report = blueprint.model_class.from_pretrained(
+        blueprint.source.folder,
+        config=blueprint.config,
+        dtype=precision,
+        use_safetensors=True,
+        attn_implementation="sdpa" if blueprint.model_class._supports_sdpa else "eager",
+        output_loading_info=True,
+    )
+    if missing := sorted(report["missing_keys"]):  # transformers would fill them with noise
+        raise DraftlabError("model_damaged", name=blueprint.source.name, detail=missing[0])
+    return model.to(device).eval()
 
 
 class TransformersNetwork:
     def __init__(self, blueprint: Blueprint, device: str) -> None:
-        model_class = blueprint.model_class
-        self.model, report = model_class.from_pretrained(
-            blueprint.source.folder,
-            config=blueprint.config,
-            # 16-bit activations flip near-ties, and then the two lanes are not identical.
-            dtype=torch.float32,
-            use_safetensors=True,
-            attn_implementation="sdpa" if model_class._supports_sdpa else "eager",
-            output_loading_info=True,
-        )
-        if missing := sorted(report["missing_keys"]):  # transformers would fill them with noise
-            raise DraftlabError("model_damaged", name=blueprint.source.name, detail=missing[0])
-        self.model.to(device).eval()
+        # 16-bit activations flip near-ties, and then the two lanes are not identical.
+        self.model = load_model(blueprint, device, torch.float32)
         self.kernels = "portable"
         self.context_length = blueprint.context_length
         self.vocabulary_size: int = blueprint.config.vocab_size
         self._device = device
-        self._trims_logits = "logits_to_keep" in inspect.signature(model_class.forward).parameters
 
     def new_cache(self) -> DynamicCache:
         # Without a config every layer keeps its whole past, so that even a sliding-window
@@ -38,15 +42,40 @@ class TransformersNetwork:
         return DynamicCache()
 
     @torch.inference_mode()
-    def forward(self, cache: DynamicCache, start: int, tokens: Sequence[int], rows: int) -> Logits:
+    def forward(
+        self, cache: DynamicCache, start: int, tokens: Sequence[int], rows: int, parents: Parents
+    ) -> tuple[Logits, torch.Tensor]:
         if stale := cache.get_seq_length() - start:
             cache.crop(-stale)
-        output = self.model(
-            input_ids=torch.tensor([list(tokens)], device=self._device),
-            cache=cache,
-            use_cache=True,
-            **({"logits_to_keep": rows} if self._trims_logits else {}),
-        )
+        states = []
+
+        def before_the_head(_: torch.nn.Module, inputs: tuple[torch.Tensor]) -> torch.Tensor:
+            states.append(inputs[0][0])
+            return inputs[0][:, -rows:]  # the logits of a whole prompt would be wasted
+
+        with self.model.get_output_embeddings().register_forward_pre_hook(before_the_head):
+            output = self.model(
+                input_ids=torch.tensor([list(tokens)], device=self._device),
+                cache=cache,
+                use_cache=True,
+                **(self._as_a_tree(start, len(tokens), parents) if parents else {}),
+            )
         # The copy to the host waits for the device, so the loop's clock sees finished work.
-        logits: Logits = output.logits[0, -rows:].float().cpu().numpy()
-        return logits
+        return output.logits[0].float().cpu().numpy(), states[0]
+
+    @torch.inference_mode()
+    def gather(self, cache: Any, start: int, sources: Sequence[int]) -> None:
+        for layer in cache.layers:
+            for stored in (layer.keys, layer.values):
+                stored[..., start : start + len(sources), :] = stored[..., list(sources), :]
+
+    def _as_a_tree(self, start: int, count: int, parents: Parents) -> dict[str, torch.Tensor]:
+        """An additive mask, because eager attention would add a boolean one as 0 and 1."""
+        visible = torch.ones(count, start + count, dtype=torch.bool).tril(start)
+        visible[-len(parents) :, -len(parents) :] = torch.from_numpy(tree.mask(parents))
+        mask = torch.where(visible, 0.0, torch.finfo(torch.float32).min)
+        positions = torch.tensor([tree.positions(start, count, parents)])
+        return {
+            "attention_mask": mask[None, None].to(self._device),
+            "position_ids": positions.to(self._device),
+        }

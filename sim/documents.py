@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, fields, is_dataclass
 from functools import cache
 from typing import Any, Generic, Literal, TypeVar, get_args, get_origin, get_type_hints
 
+from sim.encoding import decoded
 from sim.errors import DraftlabError
 
 T = TypeVar("T")
@@ -16,7 +17,10 @@ _LARGEST_NUMBER = 2**53  # what a browser can hold exactly
 
 @dataclass(frozen=True)
 class Format(Generic[T]):
-    """One kind of file. `check` raises ValueError, naming the field, on impossible content."""
+    """One kind of file. `check` raises ValueError, naming the field, on impossible content.
+
+    A field whose metadata has `since` takes its default in files of an earlier version.
+    """
 
     name: str
     version: int
@@ -36,12 +40,12 @@ class Format(Generic[T]):
         if not isinstance(document, dict) or document.get("format") != self.name:
             raise DraftlabError(f"not_{self.name.replace('-', '_')}")
         try:
-            version = _read(int, document.get("version"), "version")
+            version = _read(int, document.get("version"), "version", 0)
             if version > self.version:
                 raise DraftlabError("file_newer", version=version)
             if version < 1:
                 raise ValueError("version")
-            value: T = _read(self.content, document, "")
+            value: T = _read(self.content, document, "", version)
             self.check(value)
         except ValueError as error:
             raise DraftlabError("file_damaged", field=str(error)) from error
@@ -50,12 +54,7 @@ class Format(Generic[T]):
 
 def _parse(data: bytes) -> object:
     try:
-        try:
-            text = data.decode(json.detect_encoding(data))  # UTF-8, -16 or -32, with any BOM
-        except UnicodeDecodeError:
-            text = data.decode("cp1252")  # what Windows editors call ANSI
-        # An editor may have added a second BOM or an end-of-file mark.
-        return json.loads(text.strip("\ufeff\x00\x1a \t\r\n"))
+        return json.loads(decoded(data))
     except (ValueError, RecursionError) as error:
         raise DraftlabError("file_not_json") from error
 
@@ -63,26 +62,30 @@ def _parse(data: bytes) -> object:
 _field_types = cache(get_type_hints)
 
 
-def _read(kind: Any, value: Any, path: str) -> Any:
+def _read(kind: Any, value: Any, path: str, version: int) -> Any:
     """Build a `kind` from parsed JSON, or raise ValueError with the path of what is wrong."""
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is types.UnionType:  # only `X | None` occurs
-        return None if value is None else _read(arguments[0], value, path)
+        return None if value is None else _read(arguments[0], value, path, version)
     if origin is Literal and value in arguments:
         return value
     if origin is tuple and isinstance(value, list):
-        return tuple(_read(arguments[0], item, f"{path}[{i}]") for i, item in enumerate(value))
+        items = enumerate(value)
+        return tuple(_read(arguments[0], item, f"{path}[{i}]", version) for i, item in items)
     if origin is dict and isinstance(value, dict):
         return {
-            _read(str, key, path): _read(arguments[1], item, f"{path}[{key[:40]!a}]")
+            _read(str, key, path, version): _read(
+                arguments[1], item, f"{path}[{key[:40]!a}]", version
+            )
             for key, item in value.items()
         }
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
         hints = _field_types(kind)
         return kind(
             **{
-                f.name: _read(hints[f.name], value.get(f.name, ...), f"{path}.{f.name}")
+                f.name: _read(hints[f.name], value.get(f.name, ...), f"{path}.{f.name}", version)
                 for f in fields(kind)
+                if f.metadata.get("since", 1) <= version
             }
         )
     if kind in (int, float) and type(value) in (int, float):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sim.guesses import picked
 from sim.protocols import Draft, LanguageModel, Logits
 from sim.rule import Coin, Distribution, draw
 from sim.sampling import favourites, to_distribution
@@ -51,13 +52,10 @@ class ModelDrafter:
 
 @dataclass(frozen=True)
 class GivenDrafter:
-    """Tokens that were not drawn, such as a person's guess. Their q is one-hot."""
+    """Tokens that were not drawn, such as a person's guess."""
 
     guess: Sequence[int]
     target_vocabulary_size: int
 
     def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
-        guess = list(self.guess[:limit])
-        one_hot = np.zeros((len(guess), self.target_vocabulary_size))
-        one_hot[range(len(guess)), guess] = 1.0
-        return Draft(guess, one_hot)
+        return picked(list(self.guess[:limit]), self.target_vocabulary_size)

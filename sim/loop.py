@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Sequence
 
+from sim import tree
 from sim.errors import DraftlabError
 from sim.protocols import Draft, Drafter, Target
 from sim.rule import Coin, verify
@@ -40,23 +41,27 @@ def decode(
 
         # 2. One slow pass scores every drafted position, and the one after them.
         tokens.extend(draft.tokens)
-        scores = target.score(tokens, len(draft.tokens) + 1)
+        scores = target.score(tokens, len(draft.tokens) + 1, draft.parents)
         scored = clock()
 
-        # 3. Keep the accepted prefix and the target's correction or bonus.
-        accepted, added = verify(draft.tokens, draft.distributions, scores.distributions, coin)
-        new = _up_to_end([*draft.tokens[:accepted], added], end_tokens)
+        # 3. Keep the accepted path and the target's correction or bonus.
+        q, p = draft.distributions, scores.distributions
+        reached, added = verify(draft.tokens, q, p, coin, draft.parents)
+        path = tree.path_to(reached, draft.parents)
+        new = _up_to_end([*map(draft.tokens.__getitem__, path), added], end_tokens)
         tokens[length:] = new
 
         round_ = Round(
             drafted=tuple(draft.tokens),
-            accepted=min(accepted, len(new)),
-            added=added if len(new) > accepted else None,
+            accepted=min(len(path), len(new)),
+            added=added if len(new) > len(path) else None,
             draft_seconds=drafted - started,
             verify_seconds=scored - drafted,
             seconds=clock() - started,
             draft_favourites=draft.favourites,
             target_favourites=scores.favourites,
+            parents=tuple(draft.parents),
+            path=tuple(path[: len(new)]) if draft.parents else (),
         )
         rounds.append(round_)
         wanted = keep_going(round_)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sim.rule import Coin, Distributions
 from sim.trace import Favourites
+from sim.tree import Parents
 
 Logits = NDArray[np.floating]
 
@@ -25,14 +26,18 @@ class Draft(NamedTuple):
     tokens: Sequence[int] = ()
     distributions: Distributions = ()
     favourites: tuple[Favourites, ...] = ()
+    parents: Parents = ()
 
 
 class Target(Protocol):
     @property
     def context_length(self) -> int: ...
 
-    def score(self, tokens: Sequence[int], rows: int) -> Scores:
-        """In one pass, say what follows each of the last `rows` tokens."""
+    def score(self, tokens: Sequence[int], rows: int, parents: Parents = ()) -> Scores:
+        """In one pass, say what follows each of the last `rows` tokens.
+
+        With `parents`, the last tokens are a tree, and each sees only the text and its ancestors.
+        """
 
 
 class Drafter(Protocol):
@@ -49,5 +54,5 @@ class LanguageModel(Protocol):
     @property
     def vocabulary_size(self) -> int: ...
 
-    def logits(self, tokens: Sequence[int], rows: int) -> Logits:
+    def logits(self, tokens: Sequence[int], rows: int, parents: Parents = ()) -> Logits:
         """Logits after each of the last `rows` tokens, shaped (rows, vocabulary)."""

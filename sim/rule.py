@@ -8,22 +8,30 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.tree import Parents
+
 Distribution = NDArray[np.float64]
 Distributions = Sequence[Distribution] | NDArray[np.float64]
 Coin = Callable[[], float]  # a fresh uniform number in [0, 1) at each call
 Rule = Callable[[Sequence[int], Distributions, Distributions, Coin], tuple[int, int]]
 
 
-def verify(draft: Sequence[int], q: Distributions, p: Distributions, coin: Coin) -> tuple[int, int]:
-    """Return how many draft tokens survive, and the token that the target adds."""
+def verify(
+    draft: Sequence[int], q: Distributions, p: Distributions, coin: Coin, parents: Parents = ()
+) -> tuple[int, int]:
+    """Return the number of the last guess that survives, or 0, and the token the target adds."""
+    reached, wanted = 0, p[0]
     for i, token in enumerate(draft):
-        # Accept with probability min(1, p / q).
-        if coin() * q[i][token] < p[i][token]:
+        # Discard a guess that does not follow what has been kept. In a chain, all after a miss.
+        if (parents[i] if parents else i) != reached:
             continue
-        # Rejected: discard the rest, and draw the correction from the residual.
-        return i, draw(residual(p[i], q[i]), coin)
-    # All accepted: the same pass already holds the next distribution, so draw a bonus.
-    return len(draft), draw(p[len(draft)], coin)
+        # Accept with probability min(1, p / q). After a rejection, p becomes the residual.
+        if coin() * q[i][token] < wanted[token]:
+            reached, wanted = i + 1, p[i + 1]
+        else:
+            wanted = residual(wanted, q[i])
+    # The same pass supplies one more token: a correction, or a bonus if nothing was rejected.
+    return reached, draw(wanted, coin)
 
 
 def residual(p: Distribution, q: Distribution) -> Distribution:

@@ -1,12 +1,17 @@
 """A real run: one prompt decoded plainly and speculatively, with what is needed to show it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal, get_args
 
-from sim import limits
+from sim import limits, tree
 from sim.documents import Format
 from sim.errors import DraftlabError
 from sim.spelling import Spelling
 from sim.trace import Round, Trace
+
+DrafterName = Literal["model", "lookup", "medusa", "eagle", "dspark"]
+DRAFTERS: tuple[DrafterName, ...] = get_args(DrafterName)
+TRAINED: tuple[DrafterName, ...] = ("medusa", "eagle", "dspark")  # heads, made for one target
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class Request:
     max_new_tokens: int = 64
     temperature: float = 0.0
     seed: int | None = None
+    drafter: DrafterName = field(default="model", metadata={"since": 2})
 
     def check(self) -> None:
         """Refuse a prompt that is not worth loading a model for."""
@@ -99,8 +105,21 @@ class Run:
         return Difference(index, ours[index], theirs[index], gap)
 
 
+def _check_tree(round_: Round, path: str) -> None:
+    parents = round_.parents
+    if len(parents) != len(round_.drafted) or any(not 0 <= p <= i for i, p in enumerate(parents)):
+        raise ValueError(f"{path}.parents")
+    paths = (tuple(tree.path_to(guess, parents)) for guess in range(len(parents) + 1))
+    if len(round_.path) != round_.accepted or round_.path not in paths:
+        raise ValueError(f"{path}.path")
+
+
 def _check_round(round_: Round, path: str) -> None:
-    if not 0 <= round_.accepted <= len(round_.drafted) <= limits.WINDOW.high or not round_.tokens:
+    if not 0 <= round_.accepted <= len(round_.drafted) <= limits.WINDOW.high:
+        raise ValueError(f"{path}.accepted")
+    if round_.parents or round_.path:
+        _check_tree(round_, path)
+    if not round_.tokens:
         raise ValueError(f"{path}.accepted")
     parts = (round_.draft_seconds, round_.verify_seconds)
     if min(parts) < 0 or sum(parts) > round_.seconds + 1e-5 or round_.seconds > 3600:
@@ -135,5 +154,5 @@ def _check_run(run: Run) -> None:
         raise ValueError("plain.rounds")
 
 
-TRACE_FORMAT = Format("draftlab-trace", 1, Trace, 8_000_000, _check_trace)
-RUN_FORMAT = Format("draftlab-run", 1, Run, 8_000_000, _check_run)
+TRACE_FORMAT = Format("draftlab-trace", 2, Trace, 8_000_000, _check_trace)
+RUN_FORMAT = Format("draftlab-run", 2, Run, 8_000_000, _check_run)

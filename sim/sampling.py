@@ -10,6 +10,7 @@ from sim.errors import DraftlabError
 from sim.protocols import LanguageModel, Logits, Scores
 from sim.rule import Distribution
 from sim.trace import Choice, Favourites
+from sim.tree import Parents
 
 FAVOURITES_KEPT = 3
 
@@ -54,8 +55,8 @@ class Tempered:
     def context_length(self) -> int:
         return self.model.context_length
 
-    def score(self, tokens: Sequence[int], rows: int) -> Scores:
-        logits = self.model.logits(tokens, rows)
+    def score(self, tokens: Sequence[int], rows: int, parents: Parents = ()) -> Scores:
+        logits = self.model.logits(tokens, rows, parents)
         return Scores(
             [to_distribution(row, self.temperature) for row in logits],
             tuple(favourites(row) for row in logits),

@@ -16,6 +16,7 @@ from sim.loop import decode
 from sim.protocols import Draft, Scores
 from sim.rule import Coin
 from sim.trace import Trace
+from sim.tree import Parents
 
 RIGHT, WRONG = 0, 1
 _ONE_HOT = np.eye(2)
@@ -45,7 +46,7 @@ class _Target:
     def __init__(self, window: int) -> None:
         self._always_right = [_ONE_HOT[RIGHT]] * (window + 1)
 
-    def score(self, tokens: Sequence[int], rows: int) -> Scores:
+    def score(self, tokens: Sequence[int], rows: int, parents: Parents = ()) -> Scores:
         return Scores(self._always_right[:rows])
 
 

@@ -7,7 +7,7 @@ from sim import theory
 from sim.run import Run
 from sim.trace import Trace
 
-LossReason = Literal["first_round", "acceptance", "draft_cost", "verify_cost", "noise"]
+LossReason = Literal["first_round", "acceptance", "draft_cost", "verify_cost", "no_draft", "noise"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Measurement:
     """Taken from a run's own rounds, leaving out the first round of both lanes."""
 
     acceptance: float
-    window: float  # mean tokens drafted per round
+    window: float  # how far ahead a round drafted, on average; for a tree, its depth
     draft_cost: float
     verify_cost: float
     observed_speedup: float
@@ -52,19 +52,32 @@ def measure(run: Run) -> Measurement | None:
         return None
     plain_step = plain.seconds / plain.target_passes
     spent = time_spent(run.speculative)
+    depth = sum(round_.depth for round_ in speculative.rounds)
     return Measurement(
         acceptance=acceptance,
-        window=speculative.drafted / speculative.target_passes,
-        draft_cost=spent.drafting / speculative.drafted / plain_step,
+        window=depth / speculative.target_passes,
+        draft_cost=spent.drafting / depth / plain_step,
         verify_cost=spent.verifying / speculative.target_passes / plain_step,
         observed_speedup=plain_step * len(speculative.tokens) / speculative.seconds,
     )
+
+
+def round_costs(run: Run) -> tuple[float, float] | None:
+    """What drafting and verifying took in an average later round, in plain steps."""
+    steps, rounds = run.plain.rounds[1:], run.speculative.target_passes - 1
+    if not (steps and rounds):
+        return None
+    unit = rounds * sum(step.seconds for step in steps) / len(steps)
+    spent = time_spent(run.speculative)
+    return spent.drafting / unit, (spent.verifying + spent.rest) / unit
 
 
 def loss_reason(run: Run) -> LossReason | None:
     """Why speculation was slower than plain decoding; None if it was not."""
     if run.seconds_saved >= 0:
         return None
+    if not run.speculative.drafted and run.request.drafter != "model":
+        return "no_draft"
     measured = measure(run)
     if measured is None or measured.observed_speedup >= 1:
         return "first_round"

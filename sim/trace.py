@@ -1,9 +1,12 @@
 """The record of one decoding run. Every counter and rate is derived from it."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
+
+from sim import tree
 
 Fate = Literal["accepted", "rejected", "discarded", "correction", "bonus"]
 StopReason = Literal["end", "length", "context", "stopped"]
@@ -34,30 +37,55 @@ class Round:
     seconds: float = 0.0  # the whole round
     draft_favourites: tuple[Favourites, ...] = ()  # per drafted token
     target_favourites: tuple[Favourites, ...] = ()  # per drafted token, and one more
+    # For trees only: their shape, and the indices of the accepted guesses.
+    parents: tuple[int, ...] = field(default=(), metadata={"since": 2})
+    path: tuple[int, ...] = field(default=(), metadata={"since": 2})
+
+    @property
+    def kept(self) -> Sequence[int]:
+        """The indices of the accepted guesses."""
+        return self.path if self.parents else range(self.accepted)
+
+    @property
+    def shape(self) -> Sequence[int]:
+        """`parents`, spelled out for a chain too."""
+        return self.parents or range(len(self.drafted))
+
+    @property
+    def depth(self) -> int:
+        """How far ahead the draft reached."""
+        return max(tree.depths(self.parents)) if self.parents else len(self.drafted)
 
     @property
     def rejected(self) -> bool:
-        return self.added is not None and self.accepted < len(self.drafted)
+        """Whether the round ended on a miss, rather than by running out of guesses."""
+        return self.added is not None and self._reached in self.shape
 
     @property
     def tokens(self) -> tuple[int, ...]:
         """What this round added to the text."""
-        kept = self.drafted[: self.accepted]
+        kept = tuple(map(self.drafted.__getitem__, self.kept))
         return kept if self.added is None else (*kept, self.added)
 
     def fates(self) -> list[tuple[int, Fate, int]]:
-        """(token, fate, position in the round) for the drafted tokens, then the target's own."""
+        """(token, fate, number of the guess it follows) for the draft, then the target's own."""
         fates: list[tuple[int, Fate, int]] = []
-        for position, token in enumerate(self.drafted):
-            if position < self.accepted:
-                fates.append((token, "accepted", position))
-            elif position == self.accepted and self.rejected:
-                fates.append((token, "rejected", position))
+        reached = 0
+        for index, (token, parent) in enumerate(zip(self.drafted, self.shape, strict=True)):
+            if index in self.kept:
+                fates.append((token, "accepted", parent))
+                reached = index + 1
+            elif parent == reached and (self.rejected or reached != self._reached):
+                fates.append((token, "rejected", parent))
             else:
-                fates.append((token, "discarded", position))
+                fates.append((token, "discarded", parent))
         if self.added is not None:
-            fates.append((self.added, "correction" if self.rejected else "bonus", self.accepted))
+            fates.append((self.added, "correction" if self.rejected else "bonus", reached))
         return fates
+
+    @property
+    def _reached(self) -> int:
+        return self.path[-1] + 1 if self.path else self.accepted
 
 
 @dataclass(frozen=True)
@@ -83,7 +111,10 @@ class Trace:
 
     @property
     def acceptance(self) -> float | None:
-        """α: accepted / (accepted + rejected). Discarded tokens were never judged."""
+        """α: accepted / (accepted + rejected). Discarded tokens were never judged.
+
+        In a tree, the siblings at one position count as one guess.
+        """
         judged = self.accepted + sum(round_.rejected for round_ in self.rounds)
         return self.accepted / judged if judged else None
 
@@ -98,8 +129,9 @@ class Trace:
     def target_favourites_at(self, index: int) -> Favourites:
         """What the target thought of the text's `index`-th new token."""
         per_token = [
-            favourites
+            round_.target_favourites[row]
             for round_ in self.rounds
-            for favourites in round_.target_favourites[: len(round_.tokens)]
+            for row in [0, *(kept + 1 for kept in round_.kept)][: len(round_.tokens)]
+            if row < len(round_.target_favourites)
         ]
         return per_token[index] if index < len(per_token) else ()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Protocol
 
 from sim import theory
@@ -17,6 +18,9 @@ class Window(Protocol):
     def wants_more(self, confidences: Sequence[float]) -> bool:
         """Whether to draft on, given the drafter's top probability at each token so far."""
 
+    def worth_verifying(self, chances: Sequence[float]) -> int:
+        """How many finished guesses to verify, given their chances of being kept, best first."""
+
 
 @dataclass(frozen=True)
 class FixedWindow:
@@ -24,6 +28,9 @@ class FixedWindow:
 
     def wants_more(self, confidences: Sequence[float]) -> bool:
         return len(confidences) < self.size
+
+    def worth_verifying(self, chances: Sequence[float]) -> int:
+        return min(self.size, len(chances))
 
 
 class AutoWindow:
@@ -54,3 +61,8 @@ class AutoWindow:
             if gain > self._tokens_per_cost * (cost - spent):
                 return True
         return False
+
+    def worth_verifying(self, chances: Sequence[float]) -> int:
+        gains = accumulate(chances, initial=1.0)
+        speeds = [gain / cost for gain, cost in zip(gains, self._round_costs, strict=False)]
+        return speeds.index(max(speeds))

@@ -24,7 +24,7 @@ class Table:
         self.context_length = context_length
         self.calls = 0
 
-    def logits(self, tokens, rows):
+    def logits(self, tokens, rows, parents=()):
         assert len(tokens) <= self.context_length
         self.calls += 1
         with np.errstate(divide="ignore"):

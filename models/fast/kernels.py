@@ -87,9 +87,10 @@ def rotate_and_cache(qkv: Floats, cos: Floats, sin: Floats, cache: Floats, start
 
 
 @_compiled
-def attend(qkv: Floats, cache: Floats, start: int) -> Floats:
+def attend(qkv: Floats, cache: Floats, start: int, tree: NDArray[np.bool_]) -> Floats:
     """Causal attention. `cache` is (keys or values, head, position, size), with 3 spare positions.
 
+    Among the last rows, one sees another only where `tree` allows it.
     Four positions go through each inner loop, which is what keeps a long text from slowing down.
     """
     rows, slots, size = qkv.shape
@@ -112,6 +113,10 @@ def attend(qkv: Floats, cache: Floats, start: int) -> Floats:
                     c += query[i] * keys[t + 2, i]
                     d += query[i] * keys[t + 3, i]
                 weights[t], weights[t + 1], weights[t + 2], weights[t + 3] = a, b, c, d
+            trunk = rows - len(tree)
+            for other in range(row - trunk):
+                if not tree[row - trunk, other]:
+                    weights[start + trunk + other] = -np.inf
             for t in range(seen):
                 best = weights[t] if weights[t] > best else best
             total = np.float32(0)

@@ -15,6 +15,8 @@ from transformers import PreTrainedConfig
 from models.fast import kernels, linear
 from models.fast.kernels import Floats
 from models.fast.linear import Linear
+from sim import tree
+from sim.tree import Parents
 
 _EMBEDDINGS = "model.embed_tokens.weight"
 
@@ -82,9 +84,12 @@ class LeanLlama:
         shape = (config.num_hidden_layers, 2, config.num_key_value_heads, 0, config.head_dim)
         return _Cache(np.zeros(shape, np.float32))
 
-    def forward(self, cache: "_Cache", start: int, tokens: Sequence[int], rows: int) -> Floats:
+    def forward(
+        self, cache: "_Cache", start: int, tokens: Sequence[int], rows: int, parents: Parents
+    ) -> tuple[Floats, torch.Tensor]:
         count, epsilon = len(tokens), self._config.rms_norm_eps
-        positions = np.arange(start, start + count, dtype=np.float32)
+        positions = np.array(tree.positions(start, count, parents), np.float32)
+        mask = tree.mask(parents)
         angles = (positions[:, None] * self._frequencies).astype(np.float64)
         cos, sin = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
         update = self._embeddings[list(tokens)].float().numpy()
@@ -94,11 +99,15 @@ class LeanLlama:
             x = kernels.add_and_normalise(hidden, update, layer.attention_norm, epsilon)
             qkv = layer.query_key_value(x).reshape(count, -1, size)
             kernels.rotate_and_cache(qkv, cos, sin, stored, start)
-            update = layer.attention_out(kernels.attend(qkv, stored, start).reshape(count, -1))
+            mixed = kernels.attend(qkv, stored, start, mask)
+            update = layer.attention_out(mixed.reshape(count, -1))
             x = kernels.add_and_normalise(hidden, update, layer.mlp_norm, epsilon)
             update = layer.down(kernels.gated_silu(layer.gate_and_up(x)))
-        x = kernels.add_and_normalise(hidden[-rows:], update[-rows:], self._final_norm, epsilon)
-        return self._head(x)
+        states = kernels.add_and_normalise(hidden, update, self._final_norm, epsilon)
+        return self._head(states[-rows:]), torch.from_numpy(states)
+
+    def gather(self, cache: "_Cache", start: int, sources: Sequence[int]) -> None:
+        cache.stored[..., start : start + len(sources), :] = cache.stored[..., sources, :]
 
 
 @dataclass

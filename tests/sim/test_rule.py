@@ -34,7 +34,9 @@ def test_a_broken_rule_fails_that_test_with_the_known_bias(monkeypatch):
 
 
 def test_always_accepting_fails_it_too(monkeypatch):
-    monkeypatch.setattr(loop, "verify", lambda draft, q, p, coin: (len(draft), draw(p[-1], coin)))
+    monkeypatch.setattr(
+        loop, "verify", lambda draft, q, p, coin, _: (len(draft), draw(p[-1], coin))
+    )
     assert not follows(speculate(Table(P), Table(Q), 3, 3_000, temperature=1).tokens, P)
 
 

@@ -89,11 +89,23 @@ def test_documents_survive_a_round_trip():
 def test_version_1_files_open_whole():
     run = RUN_FORMAT.loads((FIXTURES / "run-v1.json").read_bytes())
     assert run.spelling.text(run.speculative.tokens) == "The sky is blue because of a phenomenon"
-    assert json.loads(RUN_FORMAT.dumps(run)) == json.loads((FIXTURES / "run-v1.json").read_bytes())
+    expected = json.loads((FIXTURES / "run-v1.json").read_bytes()) | {"version": 2}
+    expected["request"]["drafter"] = "model"
+    for round_ in (*expected["plain"]["rounds"], *expected["speculative"]["rounds"]):
+        round_ |= {"parents": [], "path": []}
+    assert json.loads(RUN_FORMAT.dumps(run)) == expected
     trace = TRACE_FORMAT.loads((FIXTURES / "trace-v1.json").read_bytes())
     assert trace == simulate(0.7, 4, 8, seed=0)
     times = PASS_TIMES_FORMAT.loads((FIXTURES / "pass-times-v1.json").read_bytes())
     assert (times.relative_time(5), times.draft_cost) == approx((1.287, 0.0635), abs=1e-3)
+
+
+def test_version_2_files_open_whole():
+    for kind, name in ((TRACE_FORMAT, "trace-v2.json"), (RUN_FORMAT, "run-v2.json")):
+        stored = (FIXTURES / name).read_bytes()
+        assert json.loads(kind.dumps(run := kind.loads(stored))) == json.loads(stored)
+    assert (run.request.drafter, run.identical) == ("eagle", True)
+    assert any(round_.parents for round_ in run.speculative.rounds)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -111,7 +123,7 @@ def test_a_file_saved_again_by_an_editor_reads_the_same(encoding):
         (RUN_FORMAT.dumps(timed_run()).encode()[:-9], "file_not_json"),
         (b"[1]", "not_draftlab_run"),
         (b'{"format": "draftlab-progress", "version": 1}', "not_draftlab_run"),
-        (b'{"format": "draftlab-run", "version": 2}', "file_newer"),
+        (b'{"format": "draftlab-run", "version": 3}', "file_newer"),
         (b'{"format": "draftlab-run", "version": 1}', "file_damaged"),
         (b" " * 8_000_001, "file_too_large"),
     ],

@@ -1,0 +1,45 @@
+"""Prompt lookup (Saxena, 2023): find the text's ending earlier in it, and copy on from there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim import theory
+from sim.guesses import Guess, likeliest_tree
+from sim.protocols import Draft
+from sim.rule import Coin
+from sim.window import Window
+
+_LONGEST_MATCH = 12
+_EVEN_ODDS_AT = 4  # a match of this many tokens goes on about half the time
+
+
+@dataclass(frozen=True)
+class LookupDrafter:
+    window: Window
+    target_vocabulary_size: int
+
+    def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
+        matched, source = longest_match(tokens)
+        text, chance = list(tokens), 1.0
+        guesses: list[Guess] = []
+        for ahead in range(theory.WINDOWS[-1] if matched else 0):
+            text.append(text[source + ahead])  # a repeating text is copied from the copy
+            chance *= (matched + ahead) / (matched + ahead + _EVEN_ODDS_AT)
+            guesses.append(Guess(text[-1], guesses[-1] if guesses else None, chance))
+        return likeliest_tree(guesses, self.window, limit, self.target_vocabulary_size)
+
+
+def longest_match(tokens: Sequence[int]) -> tuple[int, int]:
+    """How many of the last tokens occur earlier, and the index after their latest occurrence."""
+    text = np.array(tokens)
+    after = np.arange(1, len(text))
+    best = 0, 0
+    for length in range(1, min(_LONGEST_MATCH, len(text) - 1) + 1):
+        after = after[after >= length]
+        after = after[text[after - length] == text[-length]]
+        if not len(after):
+            break
+        best = length, int(after[-1])
+    return best
