@@ -1,6 +1,7 @@
 """Loading a pair from the command line, with progress on standard error."""
 
 from argparse import Namespace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tqdm import tqdm
@@ -9,21 +10,31 @@ from cli.terminal import note
 from lesson.texts import Texts
 from models import catalog
 from models.planning import fresh_plan
+from sim.run import DrafterName
 
 if TYPE_CHECKING:
-    from models.pair import Pair
+    from models.pair import Pair, Plan
 
 
 def pair_choice(options: Namespace) -> catalog.PairChoice:
     return catalog.PairChoice(options.target, options.draft, options.device)
 
 
-def load_pair(choice: catalog.PairChoice, texts: Texts) -> "Pair":
-    note(texts("cli.checking", target=choice.target, draft=choice.draft))
-    plan = fresh_plan(choice)
+def load_pair(choice: catalog.PairChoice, texts: Texts, drafter: DrafterName = "model") -> "Pair":
+    plan = checked_plan(choice if drafter == "model" else replace(choice, draft=""), texts)
+    plan.check_drafter(drafter)
+    download(plan, texts)
+    note(texts("cli.loading"))
+    return plan.load()
+
+
+def checked_plan(choice: catalog.PairChoice, texts: Texts) -> "Plan":
+    note(texts("cli.checking", models=", ".join(choice.names)))
+    return fresh_plan(choice)
+
+
+def download(plan: "Plan", texts: Texts) -> None:
     if size := plan.download_bytes:
         note(texts("cli.downloading", gigabytes=size / 1e9))
         with tqdm(total=size, unit="B", unit_scale=True) as bar:
             plan.download(lambda done, _: bar.update(done - bar.n))
-    note(texts("cli.loading"))
-    return plan.load()

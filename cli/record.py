@@ -11,7 +11,7 @@ from lesson.texts import Texts
 from models.catalog import PairChoice
 from sim.costs import PASS_TIMES_FORMAT
 from sim.errors import DraftlabError
-from sim.run import RUN_FORMAT
+from sim.run import DRAFTERS, RUN_FORMAT, Request
 
 if TYPE_CHECKING:
     from models.pair import Pair
@@ -25,20 +25,33 @@ def main(options: Namespace, texts: Texts) -> int:
     except OSError as error:
         raise DraftlabError("cannot_write", path=options.out) from error
     written = []
-    for size, target in (("default", options.target), ("large", options.large_target)):
-        if options.only not in (None, size):
+    targets = {"drafters": options.target, "default": options.target, "large": options.large_target}
+    for part, target in targets.items():
+        if options.only not in (None, part):
             continue
-        choice = PairChoice(target, options.draft, options.device)
-        for name, content in _recordings(load_pair(choice, texts), size):
+        pair = load_pair(PairChoice(target, options.draft, options.device), texts)
+        for name, content in _drafters(pair) if part == "drafters" else _recordings(pair, part):
             path = options.out / f"{name}.json"
             write_file(path, content)
             note(texts("cli.recorded", path=path))
             written.append(str(path))
+        del pair  # so that its memory is free for the next
     if options.json:
         say_json({"files": written})
     else:
         say(texts("cli.recorded_all", count=len(written)))
     return 0
+
+
+def _drafters(pair: "Pair") -> Iterator[tuple[str, str]]:
+    from models.race import against_plain
+
+    for name, prompt in recordings.PROMPTS.items():
+        requests = [Request(prompt, drafter=drafter) for drafter in DRAFTERS]
+        takes = [list(against_plain(pair, requests)) for _ in range(_TAKES)]
+        for runs in zip(*takes, strict=True):
+            run = sorted(runs, key=lambda run: run.speedup)[_TAKES // 2]
+            yield recordings.drafter_name(name, run.request.drafter), RUN_FORMAT.dumps(run)
 
 
 def _recordings(pair: "Pair", size: str) -> Iterator[tuple[str, str]]:

@@ -16,12 +16,17 @@ from sim.trace import Trace
 
 def main(options: Namespace, texts: Texts) -> int:
     request = Request(
-        options.prompt, options.window, options.max_new_tokens, options.temperature, options.seed
+        options.prompt,
+        options.window,
+        options.max_new_tokens,
+        options.temperature,
+        options.seed,
+        options.drafter,
     )
     request.check()
     if options.save and (options.save.is_dir() or not options.save.parent.is_dir()):
         raise DraftlabError("cannot_write", path=options.save)
-    pair = load_pair(pair_choice(options), texts)
+    pair = load_pair(pair_choice(options), texts, request.drafter)
     from models.race import race
 
     note(texts("cli.running"))
@@ -49,6 +54,8 @@ def report(run: Run) -> dict[str, object]:
     difference = run.first_difference() if run.request.temperature == 0 else None
     return {
         "prompt_token_ids": run.prompt_tokens,
+        "drafter": run.request.drafter,
+        "tokens_per_pass": run.speculative.tokens_per_pass,
         "identical": run.identical,
         "plain": lane(run.plain),
         "speculative": lane(run.speculative),

@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -37,6 +37,9 @@ class Blueprint:
     @property
     def context_length(self) -> int:
         return getattr(self.config, "max_position_embeddings", None) or _UNSTATED_CONTEXT_LENGTH
+
+    def downloaded(self) -> "Blueprint":
+        return replace(self, source=replace(self.source, missing={}))
 
 
 def read_blueprint(source: Source) -> Blueprint:

@@ -1,7 +1,7 @@
 """The models that the lesson offers, and what can be known about them without loading torch."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.util import find_spec
 from typing import Self
 
@@ -20,7 +20,7 @@ DOWNLOAD_BYTES = {
 
 @dataclass(frozen=True)
 class PairChoice:
-    """Hub ids or local folders."""
+    """Hub ids or local folders. An empty `draft` loads no draft model."""
 
     target: str = DEFAULT_TARGET
     draft: str = DEFAULT_DRAFT
@@ -28,7 +28,16 @@ class PairChoice:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((self.target, self.draft)))
+        return tuple(dict.fromkeys(filter(None, (self.target, self.draft))))
+
+    def for_drafter(self, drafter: str) -> Self:
+        """Lookup and heads work for any target, even one that the default draft does not fit."""
+        unsure = self.draft == DEFAULT_DRAFT and self.target not in DOWNLOAD_BYTES
+        return replace(self, draft="") if unsure and drafter != "model" else self
+
+    def covers(self, other: "PairChoice") -> bool:
+        """Whether these models, once loaded, can run whatever `other` could."""
+        return other in (self, replace(self, draft=""))
 
     def as_environment(self) -> dict[str, str]:
         return {f"DRAFTLAB_{field.upper()}": value for field, value in asdict(self).items()}

@@ -25,7 +25,7 @@ def judge(pair: Pair, text: Sequence[int], guess: Sequence[int]) -> tuple[Round,
             end_tokens=pair.end_tokens,
             keep_going=lambda _: False,
         ).rounds
-        rival = ModelDrafter(CachedModel(pair.draft), FixedWindow(1), size)
+        rival = ModelDrafter(CachedModel(pair.draft or pair.target), FixedWindow(1), size)
         hits = [
             list(rival.propose([*text, *round_.tokens[:index]], 1, _no_chance).tokens) == [token]
             for index, token in enumerate(round_.tokens)

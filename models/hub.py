@@ -46,6 +46,12 @@ class Source:
     folder: Path
     missing: dict[str, int]  # bytes by file name
 
+    @property
+    def public_name(self) -> str:
+        """Saved runs and trained heads get shared, so they name a folder without the path to it."""
+        folder = Path(self.name).expanduser()
+        return folder.resolve().name if folder.is_dir() else self.name
+
 
 def weight_files(folder: Path) -> list[Path]:
     if (folder / _WEIGHTS).is_file() or not (folder / _INDEX).is_file():

@@ -67,6 +67,16 @@ def load_network(blueprint: Blueprint, device: str, *, exact: bool) -> Network:
         return TransformersNetwork(blueprint, device)
 
 
+def check_trees(network: Network, name: str) -> None:
+    """Some architectures ignore the mask or positions they are given, and would verify wrongly."""
+    *text, _sibling, last = _PROBE
+    with suppress(RuntimeError, TypeError, ValueError):
+        in_a_tree = CachedModel(network).logits(_PROBE, 3, parents=(0, 0))[-1]
+        if np.allclose(in_a_tree, CachedModel(network).logits([*text, last], 1)[0], atol=1e-2):
+            return
+    raise DraftlabError("untrainable", name=name)
+
+
 def _probe(network: Network) -> Logits:
     logits = CachedModel(network).logits(_PROBE, 2)
     if not np.isfinite(logits.max()):

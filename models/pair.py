@@ -4,21 +4,23 @@ import datetime
 import gc
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 
+import torch
 import transformers
 
 from models import device, hub
 from models.blueprint import Blueprint, check_same_tokens, read_blueprint
 from models.cached import CachedModel, Network
 from models.catalog import PairChoice
-from models.network import bytes_needed, load_network
+from models.heads import files
+from models.heads.base import Heads, Memory
+from models.network import bytes_needed, check_trees, load_network
 from models.vocabulary import Vocabulary
 from sim.costs import PassTimes
 from sim.errors import DraftlabError
-from sim.run import Origin
+from sim.run import TRAINED, DrafterName, Origin
 
 _TIMED_PASS_LENGTHS = (1, 2, 3, 4, 5, 6, 8, 13)
 _WORKING_BYTES = 400_000_000  # caches, activations and scratch space while loading
@@ -30,15 +32,33 @@ transformers.logging.disable_progress_bar()
 @dataclass(frozen=True)
 class Pair:
     target: Network
-    draft: Network
-    vocabulary: Vocabulary
-    end_tokens: frozenset[int]
-    size_ratio: float  # the drafter's parameters over the target's
+    draft: Network | None  # lookup and heads need none
+    blueprint: Blueprint  # the target's
+    size_ratio: float  # the draft model's parameters over the target's
     times: PassTimes
+    _heads: dict[DrafterName, Heads] = field(default_factory=dict)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.blueprint.vocabulary
+
+    @property
+    def end_tokens(self) -> frozenset[int]:
+        return self.blueprint.end_tokens
 
     @property
     def origin(self) -> Origin:
         return replace(self.times.origin, date=datetime.date.today().isoformat())
+
+    def heads(self, drafter: DrafterName) -> Heads:
+        """Loaded and warmed up when first asked for."""
+        if drafter not in self._heads:
+            heads = files.load(drafter, self.blueprint, packed=self.target.kernels != "portable")
+            check_trees(self.target, self.blueprint.source.name)
+            with torch.inference_mode():
+                heads.guess([heads.mean], [0, 0], Memory())
+            self._heads[drafter] = heads
+        return self._heads[drafter]
 
 
 @dataclass(frozen=True)
@@ -46,46 +66,52 @@ class Plan:
     """A pair that passed every check that needs no weights."""
 
     target: Blueprint
-    draft: Blueprint
+    draft: Blueprint | None
     device: str
 
     @property
     def download_bytes(self) -> int:
-        sources = {model.source.name: model.source for model in (self.target, self.draft)}
-        return sum(sum(source.missing.values()) for source in sources.values())
+        return sum(sum(source.missing.values()) for source in self._sources)
+
+    def check_drafter(self, drafter: DrafterName) -> None:
+        if drafter in TRAINED:
+            files.locate(drafter, self.target)
 
     def download(self, progress: Callable[[int, int], None]) -> None:
-        hub.download([self.draft.source, self.target.source], progress)
+        hub.download(self._sources, progress)
 
     def load(self) -> Pair:
-        target, draft = (
-            replace(model, source=replace(model.source, missing={}))
-            for model in (self.target, self.draft)
-        )
+        target = self.target.downloaded()
         big = load_network(target, self.device, exact=True)
-        # A model that drafts for itself is shared unrounded, so that every guess is accepted.
-        own_drafter = draft.source.folder == target.source.folder
-        small = big if own_drafter else load_network(draft, self.device, exact=False)
-        origin = Origin(
-            _public_name(target.source.name),
-            _public_name(draft.source.name),
-            device.describe(self.device),
-            datetime.date.today().isoformat(),
-        )
+        small, ratio, draft_name = None, 0.0, ""
+        if self.draft:
+            draft = self.draft.downloaded()
+            # A model that drafts for itself is shared unrounded, so that every guess is accepted.
+            own_drafter = draft.source.folder == target.source.folder
+            small = big if own_drafter else load_network(draft, self.device, exact=False)
+            ratio, draft_name = draft.parameters / target.parameters, draft.source.public_name
+        today = datetime.date.today().isoformat()
+        origin = Origin(target.source.public_name, draft_name, device.describe(self.device), today)
         with device.memory_errors_explained():
             times = time_passes(big, small, origin)
-        ratio = draft.parameters / target.parameters
-        return Pair(big, small, target.vocabulary, target.end_tokens, ratio, times)
+        return Pair(big, small, target, ratio, times)
+
+    @property
+    def _sources(self) -> list[hub.Source]:
+        models = filter(None, (self.draft, self.target))
+        return list({model.source.name: model.source for model in models}.values())
 
 
 def plan_pair(choice: PairChoice) -> Plan:
     chosen = device.choose(choice.device)
-    sources = [hub.locate(name) for name in (choice.target, choice.draft)]
-    target, draft = (read_blueprint(source) for source in sources)
+    source = hub.locate(choice.target)
+    draft_source = hub.locate(choice.draft) if choice.draft else None
+    target = read_blueprint(source)
+    draft = read_blueprint(draft_source) if draft_source else None
     _spare_imports_from_collection()
-    check_same_tokens(target, draft)
     needed = _WORKING_BYTES + bytes_needed(target, chosen, exact=True)
-    if choice.draft != choice.target:
+    if draft and choice.draft != choice.target:
+        check_same_tokens(target, draft)
         needed += bytes_needed(draft, chosen, exact=False)
     if needed > (free := device.free_bytes(chosen)):
         raise DraftlabError("too_little_memory", needed=needed / 1e9, free=max(free, 0) / 1e9)
@@ -94,18 +120,19 @@ def plan_pair(choice: PairChoice) -> Plan:
 
 def time_passes(
     target: Network,
-    draft: Network,
+    draft: Network | None,
     origin: Origin,
     lengths: Sequence[int] = _TIMED_PASS_LENGTHS,
     budget_seconds: float = 1.0,
 ) -> PassTimes:
     """The best time of each pass over a few repeats. It also serves as the warm-up."""
-    context = min(target.context_length, draft.context_length)
+    context = min(target.context_length, (draft or target).context_length)
     lengths = [length for length in lengths if length < context]
     text = [0] * min(8, context - lengths[-1])
-    big, small = CachedModel(target), CachedModel(draft)
-    passes = [(small, 1)] * 3 + [(big, length) for length in lengths]
-    for model in (big, small):
+    big = CachedModel(target)
+    steps = [(CachedModel(draft), 1)] * 3 if draft else []
+    passes = steps + [(big, length) for length in lengths]
+    for model in {model for model, _ in passes}:
         model.logits(text, 1)
 
     best = [float("inf")] * len(passes)
@@ -118,8 +145,8 @@ def time_passes(
         if time.perf_counter() > deadline:
             break
     # Noise only ever adds time, and a longer pass is never really the quicker one.
-    seconds = tuple(min(best[index:]) for index in range(3, len(best)))
-    return PassTimes(origin, tuple(lengths), seconds, min(best[:3]))
+    seconds = tuple(min(best[index:]) for index in range(len(steps), len(best)))
+    return PassTimes(origin, tuple(lengths), seconds, min(best[: len(steps)], default=0.0))
 
 
 @cache
@@ -129,9 +156,3 @@ def _spare_imports_from_collection() -> None:
     This runs once, before any weights exist, so that those can still be freed.
     """
     gc.freeze()
-
-
-def _public_name(name: str) -> str:
-    """Saved runs get shared, so they name a folder without the path to it."""
-    folder = Path(name).expanduser()
-    return folder.resolve().name if folder.is_dir() else name

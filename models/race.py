@@ -8,10 +8,14 @@ import numpy as np
 
 from models import device
 from models.cached import CachedModel
+from models.heads.drafter import HeadsDrafter
 from models.pair import Pair
 from sim.drafter import ModelDrafter
+from sim.errors import DraftlabError
+from sim.lookup import LookupDrafter
 from sim.loop import decode
-from sim.run import Request, Run
+from sim.protocols import Drafter
+from sim.run import TRAINED, Request, Run
 from sim.sampling import Tempered
 from sim.spelling import Spelling
 from sim.trace import Round, Trace
@@ -28,18 +32,12 @@ def _carry_on(lane: Lane, round_: Round) -> bool:
 def run_lane(pair: Pair, request: Request, lane: Lane, watch: Watcher = _carry_on) -> Trace:
     """Both lanes use the same target, kernels and loop, each with fresh caches."""
     request.check()
-    drafter = None
-    if lane == "speculative":
-        drafter = ModelDrafter(
-            CachedModel(pair.draft),
-            _window(pair, request),
-            pair.target.vocabulary_size,
-            request.temperature,
-            pair.end_tokens,
-        )
+    speculates = lane == "speculative"
+    target = CachedModel(pair.target, keeps_states=speculates and request.drafter in TRAINED)
+    drafter = _drafter(pair, request, target) if speculates else None
     with device.memory_errors_explained():
         return decode(
-            Tempered(CachedModel(pair.target), request.temperature),
+            Tempered(target, request.temperature),
             drafter,
             pair.vocabulary.encode_prompt(request.prompt),
             max_new_tokens=request.max_new_tokens,
@@ -56,27 +54,49 @@ def race(pair: Pair, request: Request, watch: Watcher = _carry_on) -> Run:
 def sweep(
     pair: Pair, request: Request, windows: Sequence[int | None], watch: Watcher = _carry_on
 ) -> Iterator[Run]:
-    """One run per window, all against one plain lane. The lanes take turns, to time them fairly."""
-    plain = run_lane(pair, request, "plain", watch)
-    prompt = tuple(pair.vocabulary.encode_prompt(request.prompt))
-    for window in windows:
-        asked = replace(request, window=window)
+    return against_plain(pair, [replace(request, window=window) for window in windows], watch)
+
+
+def against_plain(
+    pair: Pair, requests: Sequence[Request], watch: Watcher = _carry_on
+) -> Iterator[Run]:
+    """Several ways to draft one text, against one plain lane. They take turns, for fair timing."""
+    for drafter in {request.drafter for request in requests}.intersection(TRAINED):
+        pair.heads(drafter)  # a refusal should not have to wait for the plain lane
+    plain = run_lane(pair, requests[0], "plain", watch)
+    prompt = tuple(pair.vocabulary.encode_prompt(requests[0].prompt))
+    for asked in requests:
+        origin = pair.origin
+        if asked.drafter != "model":
+            origin = replace(origin, draft=asked.drafter)
         speculative = Trace((), "stopped")
         if plain.stop_reason != "stopped":
             speculative = run_lane(pair, asked, "speculative", watch)
         rounds = plain.rounds + speculative.rounds
         spelling = Spelling.of(rounds, pair.vocabulary.spell, pair.end_tokens)
-        run = Run(asked, pair.origin, prompt, spelling, plain, speculative)
+        run = Run(asked, origin, prompt, spelling, plain, speculative)
         yield run
         if not run.finished:
             return
 
 
+def _drafter(pair: Pair, request: Request, target: CachedModel) -> Drafter:
+    window, size = _window(pair, request), target.vocabulary_size
+    if request.drafter == "lookup":
+        return LookupDrafter(window, size)
+    if request.drafter in TRAINED:
+        return HeadsDrafter(pair.heads(request.drafter), target, window)
+    if pair.draft is None:
+        raise DraftlabError("no_draft_model")
+    return ModelDrafter(CachedModel(pair.draft), window, size, request.temperature, pair.end_tokens)
+
+
 def _window(pair: Pair, request: Request) -> Window:
     if request.window is not None:
         return FixedWindow(request.window)
+    per_guess = request.drafter == "model"  # the others have done their work before they are pruned
     if request.temperature > 0 and request.seed is not None:
         # The windows decide which coin each token gets, so a seed repeats a text only if they
         # do not depend on the clock.
-        return AutoWindow(pair.size_ratio * 0.75, lambda tokens: 0.92 + 0.08 * tokens)
-    return AutoWindow(pair.times.draft_cost, pair.times.relative_time)
+        return AutoWindow(per_guess * pair.size_ratio * 0.75, lambda tokens: 0.92 + 0.08 * tokens)
+    return AutoWindow(per_guess * pair.times.draft_cost, pair.times.relative_time)

@@ -27,16 +27,19 @@ class Vocabulary:
     def encode_prompt(self, prompt: str) -> list[int]:
         """A chat model gets the prompt as one user message through its own template."""
         if self._tokenizer.chat_template:
-            message = {"role": "user", "content": prompt}
-            chat = self._tokenizer.apply_chat_template(
-                [message], add_generation_prompt=True, tokenize=False
-            )
-            tokens = self.encode(str(chat))
+            tokens = self.encode(self._as_chat(prompt))
         else:
             tokens = list(self._tokenizer.encode(prompt))
         if len(tokens) > limits.PROMPT_TOKENS:
             raise DraftlabError("prompt_tokens", count=len(tokens), limit=limits.PROMPT_TOKENS)
         return tokens
+
+    def around_a_prompt(self) -> tuple[list[int], list[int]]:
+        """The tokens that go before a prompt, and those between it and its answer."""
+        if not self._tokenizer.chat_template:
+            return list(self._tokenizer.encode("")), self.encode_continuation("\n")
+        before, _, after = self._as_chat("PROMPT").rpartition("PROMPT")
+        return self.encode(before), self.encode(after)
 
     def spell(self, token: int) -> bytes:
         """The bytes that a token adds to a text. Special tokens and padding ids add none."""
@@ -59,6 +62,11 @@ class Vocabulary:
             if ours[token] != theirs[token]:
                 return token, ours[token], theirs[token]
         return None
+
+    def _as_chat(self, prompt: str) -> str:
+        message = {"role": "user", "content": prompt}
+        options = {"add_generation_prompt": True, "tokenize": False}
+        return str(self._tokenizer.apply_chat_template([message], **options))  # type: ignore[arg-type]
 
     def _names(self) -> dict[int, str]:
         return {token: name for name, token in self._tokenizer.get_vocab().items()}

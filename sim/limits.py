@@ -41,6 +41,9 @@ SEED = Limit(0, 2**32 - 1, whole=True)
 SIMULATED_TOKENS = Limit(1, 1_000_000, whole=True)
 NEW_TOKENS = Limit(1, 1024, whole=True)
 TEMPERATURE = Limit(0, 5)
+TRAINING_TOKENS = Limit(1000, 20_000_000, whole=True)
+EPOCHS = Limit(1, 100, whole=True)
+LOGGED_WINDOW = Limit(1, 256, whole=True)  # other engines draft further than ours
 
 PROMPT_CHARACTERS = 4000
 PROMPT_TOKENS = 1024

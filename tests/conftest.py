@@ -12,6 +12,14 @@ def _english(monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    """No test may touch the votes, key or heads of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRAFTLAB_DATA", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
 @pytest.fixture
 def texts():
     return texts_for("en")
@@ -23,3 +31,13 @@ def tiny(tmp_path_factory):
     from tests.tiny_models import save_pair
 
     return save_pair(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def tiny_heads(tiny):
+    """The data folder, once `draftlab train` has made all three heads for the tiny target."""
+    from cli.main import run
+    from models.shelf import data_folder
+
+    assert run(["train", "--target", tiny.target, "--tokens", "50000", "--epochs", "2"]) == 0
+    return data_folder()

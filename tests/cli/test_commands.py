@@ -6,6 +6,7 @@ import pytest
 
 from cli import main
 from cli.terminal import say
+from cli.train import read_prompts
 from lesson import recordings
 from models import catalog
 from sim.run import RUN_FORMAT
@@ -121,6 +122,44 @@ def test_check(draftlab, pair):
     assert "works without a network" in draftlab("check", *pair).out
 
 
+def test_lookup_needs_no_draft_model(draftlab, tiny):
+    report = draftlab(
+        "run abcabcab --json --drafter lookup --window 3 --draft nowhere --target", tiny.target
+    )
+    assert (report["drafter"], report["identical"]) == ("lookup", True)
+
+
+def test_heads_run_for_their_target_and_name_the_command_for_another(draftlab, tiny, tiny_heads):
+    assert (
+        "Miniature EAGLE drafts" in draftlab("run Hello --drafter eagle --target", tiny.target).out
+    )
+    refusal = draftlab("run Hello --drafter eagle --target", tiny.draft, status=2).err
+    assert f"draftlab train --drafter eagle --target {tiny.draft}" in refusal
+    assert "Loading" not in refusal
+
+
+def test_train_again_finds_its_work_done(draftlab, tiny, tiny_heads):
+    line = "train --json --drafter medusa --tokens 50000 --epochs 2 --target"
+    (heads,) = draftlab(line, tiny.target)["heads"].values()
+    assert (heads["target"], heads["recipe"]["epochs"]) == ("target", 2)
+    assert heads["recipe"]["written_tokens"] >= 50_000
+    assert heads["accuracy"][0] > 0.03  # chance is 1 in 260
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("content", ['[{"prompt": "¿Qué?"}, "Why"]', "¿Qué?\r\n\r\n Why \r\n"])
+def test_prompts_to_hold_out(tmp_path, content, encoding):
+    (tmp_path / "prompts").write_bytes(content.encode(encoding))
+    assert read_prompts(tmp_path / "prompts") == ["¿Qué?", "Why"]
+
+
+@pytest.mark.parametrize("content", ["", "[1]", '[{"prompt": 1}]', '{"a": "b"}', '["cut'])
+def test_a_file_without_prompts_to_hold_out(draftlab, tmp_path, content):
+    (tmp_path / "prompts").write_text(content)
+    assert "no prompts" in draftlab("train --hold-out", tmp_path / "prompts", status=2).err
+
+
+@pytest.mark.usefixtures("tiny_heads")
 def test_record_makes_every_file_that_the_lesson_ships(draftlab, pair, tiny, tmp_path):
     draftlab("record --json --out", tmp_path, *pair, "--large-target", tiny.target)
     assert {f.name for f in tmp_path.iterdir()} == {f.name for f in recordings.FOLDER.iterdir()}

@@ -1,0 +1,94 @@
+"""`draftlab train`: the target writes its own texts, and heads learn to guess them."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from tqdm import tqdm
+
+from cli.loading import checked_plan, download
+from cli.terminal import note, say, say_json
+from lesson.recordings import RECIPES
+from lesson.texts import Texts
+from models.catalog import PairChoice
+from sim.encoding import decoded
+from sim.errors import DraftlabError
+from sim.run import TRAINED
+
+_HOLD_OUT_BYTES = 1_000_000
+
+
+def main(options: Namespace, texts: Texts) -> int:
+    held_out = sorted({recipe.request.prompt for recipe in RECIPES.values()})
+    if options.hold_out:
+        held_out += read_prompts(options.hold_out)
+    plan = checked_plan(PairChoice(options.target, "", options.device), texts)
+    from models.heads.target_parts import check_suitable
+    from models.training.workshop import STARTS_FROM, Workshop
+
+    check_suitable(plan.target)
+    download(plan, texts)
+    workshop = Workshop(plan.target.downloaded(), plan.device, options.tokens, held_out)
+    asked = set(options.drafter or TRAINED)
+    asked |= {first for d, first in STARTS_FROM.items() if d in asked and not workshop.has(first)}
+    note(texts("cli.train.started", folder=workshop.folder, device=plan.device))
+    trained = {}
+    try:
+        with _bar(texts("cli.train.writing")) as progress:
+            workshop.write_texts(progress)
+        for drafter in (name for name in TRAINED if name in asked):
+            with _bar(texts("cli.train.training", drafter=drafter)) as progress:
+                card, file = workshop.train(drafter, options.epochs, progress)
+            trained[drafter] = {"file": str(file), **asdict(card)}
+            if not options.json:
+                say(texts("cli.train.done", drafter=drafter, first=card.accuracy[0], path=file))
+    except KeyboardInterrupt:
+        note(texts("cli.train.interrupted"))
+        raise
+    if options.json:
+        say_json({"heads": trained})
+    note(texts("cli.train.leftovers", folder=workshop.folder))
+    return 0
+
+
+def read_prompts(file: Path) -> list[str]:
+    """A benchmark's JSON list of {"prompt": …}, or plain text with one prompt to a line."""
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(_HOLD_OUT_BYTES + 1)
+    except OSError as error:
+        raise DraftlabError("cannot_read", path=file) from error
+    if len(data) > _HOLD_OUT_BYTES:
+        raise DraftlabError("file_too_large", limit=_HOLD_OUT_BYTES // 1_000_000)
+    text = decoded(data)
+    try:
+        entries = json.loads(text) if text.startswith(("[", "{")) else text.splitlines()
+        if not isinstance(entries, list):
+            raise TypeError(file)
+        prompts = [(each if isinstance(each, str) else each["prompt"]).strip() for each in entries]
+    except (ValueError, RecursionError, LookupError, TypeError, AttributeError) as error:
+        raise DraftlabError("not_prompts", path=file) from error
+    if not any(prompts) or "\0" in text:
+        raise DraftlabError("not_prompts", path=file)
+    return [prompt for prompt in prompts if prompt]
+
+
+@contextmanager
+def _bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """It opens at the first report, so that resumed work does not count towards its pace."""
+    bars: list[tqdm] = []
+
+    def progress(done: int, total: int) -> None:
+        if not bars:
+            layout = "{desc}: {percentage:3.0f}% {bar} {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
+            bars.append(tqdm(None, label, total, initial=done, mininterval=2, bar_format=layout))
+        bars[0].update(done - bars[0].n)
+
+    try:
+        yield progress
+    finally:
+        for bar in bars:
+            bar.close()

@@ -1,0 +1,133 @@
+"""What all heads share: the target's embeddings and output head, borrowed and never trained."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from sim.guesses import Guess
+from sim.sampling import FAVOURITES_KEPT
+from sim.trace import Choice
+
+POSITIONS = 4  # how far ahead heads are trained and measured
+
+
+class Texts(NamedTuple):
+    """Texts to rehearse on. At an anchor, the target has read that token and written the next."""
+
+    states: Tensor  # (text, position, width), standardised
+    tokens: Tensor  # (text, position)
+    anchors: Tensor  # (text, anchor), in random order
+
+
+class Attempt(NamedTuple):
+    """One position's guesses from the first few anchors."""
+
+    states: Tensor  # what the target's own state should turn out to be
+    logits: Tensor
+    confidence: Tensor | None = None  # log-odds that the first choice is right
+
+
+@dataclass
+class Memory:
+    """What heads with attention keep of one run's text."""
+
+    tokens: list[int] = field(default_factory=list)
+    entries: Tensor | None = None
+
+
+class Heads(nn.Module):
+    # The share of anchors that each position trains on. Later ones matter less, and cost the same.
+    shares: ClassVar[tuple[float, ...]]
+    vocabulary: Tensor  # the ids that can be drafted
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, width: int, draft_vocabulary: int) -> None:
+        super().__init__()
+        self.register_buffer("vocabulary", torch.zeros(draft_vocabulary, dtype=torch.long))
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("spread", torch.ones(width))
+        self.sharpness = nn.Parameter(torch.ones(1))
+
+    def rehearse(self, texts: Texts) -> list[Attempt]:
+        """Guess each position from many anchors at once, told the true tokens before it."""
+        raise NotImplementedError
+
+    def guess(self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory) -> list[Guess]:
+        """`states` are the target's, after every token but the last. Parents come first."""
+        raise NotImplementedError
+
+    def ready_to_draft(self) -> None:
+        """Called once, when the weights are final."""
+
+    def borrow(self, embeddings: Tensor, head: Tensor) -> None:
+        self._embeddings = embeddings
+        self._usual_embedding = embeddings[self.vocabulary].float().mean(0)
+        rows = head[self.vocabulary].float()
+        rows -= rows.mean(0)  # the same softmax from smaller logits, which bfloat16 holds better
+        self.borrowed_head = nn.Linear(rows.shape[1], len(rows), device="meta")
+        self.borrowed_head.weight = nn.Parameter(rows * self.spread, requires_grad=False)
+        self.borrowed_head.bias = nn.Parameter(rows @ self.mean, requires_grad=False)
+
+    def own_weights(self) -> dict[str, Tensor]:
+        return {k: v for k, v in self.state_dict().items() if not k.startswith("borrowed")}
+
+    def standardised(self, states: Tensor) -> Tensor:
+        return (states - self.mean) / self.spread
+
+    def embedded(self, tokens: Tensor) -> Tensor:
+        return normalised(self._embeddings[tokens].float() - self._usual_embedding)
+
+    def logits(self, states: Tensor) -> Tensor:
+        logits: Tensor = self.borrowed_head(states * self.sharpness)
+        return logits
+
+    def attempt(self, states: Tensor) -> Attempt:
+        return Attempt(states, self.logits(states))
+
+    def anchors_for(self, position: int, texts: Texts) -> Tensor:
+        share = self.shares[position] if self.training else 1
+        return texts.anchors[:, : math.ceil(share * texts.anchors.shape[1])]
+
+    def choices(self, logits: Tensor, count: int) -> list[list[Choice]]:
+        """The best `count` tokens of each row."""
+        scores, places = logits.log_softmax(-1).topk(min(count, logits.shape[-1]))
+        rows = zip(self.vocabulary[places].tolist(), scores.tolist(), strict=True)
+        return [[Choice(t, round(s, 6)) for t, s in zip(*row, strict=True)] for row in rows]
+
+
+def children(parent: Guess | None, choices: Sequence[Choice]) -> list[Guess]:
+    so_far, best = parent.chance if parent else 1.0, tuple(choices[:FAVOURITES_KEPT])
+    return [
+        Guess(each.token, parent, so_far * each.probability, best + (each,) * (rank >= len(best)))
+        for rank, each in enumerate(choices)
+    ]
+
+
+def likeliest(guesses: Sequence[Guess], count: int) -> list[Guess]:
+    return sorted(guesses, key=lambda guess: -guess.chance)[:count]
+
+
+def normalised(x: Tensor) -> Tensor:
+    return nn.functional.rms_norm(x, x.shape[-1:], eps=1e-6)
+
+
+def at(values: Tensor, places: Tensor) -> Tensor:
+    """Each text's values at its own places. One past the end gives the last, and is not scored."""
+    texts = torch.arange(len(values), device=values.device)[:, None]
+    return values[texts, places.clamp(max=values.shape[1] - 1)]
+
+
+def bottleneck(width: int, inner: int) -> nn.Sequential:
+    """A correction to add to a state. It starts at zero."""
+    return nn.Sequential(nn.Linear(width, inner), nn.SiLU(), starting_at_zero(inner, width))
+
+
+def starting_at_zero(inputs: int, outputs: int) -> nn.Linear:
+    linear = nn.Linear(inputs, outputs, bias=False)
+    nn.init.zeros_(linear.weight)
+    return linear

@@ -1,0 +1,29 @@
+"""Heads as the drafter that `sim` expects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import torch
+
+from models.cached import CachedModel
+from models.heads.base import Heads, Memory
+from sim.guesses import likeliest_tree
+from sim.protocols import Draft
+from sim.rule import Coin
+from sim.window import Window
+
+
+@dataclass(frozen=True)
+class HeadsDrafter:
+    heads: Heads
+    target: CachedModel  # the one that verifies, whose states come free with each pass
+    window: Window
+    memory: Memory = field(default_factory=Memory)
+
+    @torch.inference_mode()
+    def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
+        states = self.target.states(tokens[:-1])
+        if not (limit and states) or len(states) < len(tokens) - 1:
+            return Draft()  # the first pass has yet to read the prompt
+        guesses = self.heads.guess(states, tokens, self.memory)
+        return likeliest_tree(guesses, self.window, limit, self.target.vocabulary_size)

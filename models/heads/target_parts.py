@@ -1,0 +1,55 @@
+"""What heads need from the target's checkpoint, read without loading the model."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+from safetensors import safe_open
+
+from models import hub
+from models.blueprint import Blueprint, damage_explained
+from sim import limits
+from sim.errors import DraftlabError
+
+_VALUES_SAMPLED = 64
+
+
+def check_suitable(target: Blueprint) -> None:
+    """Heads need a pass under our own mask, which would override a sliding window."""
+    longest_text = limits.PROMPT_TOKENS + limits.NEW_TOKENS.high + limits.WINDOW.high
+    sliding = getattr(target.config, "sliding_window", None) or longest_text
+    if sliding < longest_text or not target.model_class._supports_attention_backend:
+        raise DraftlabError("untrainable", name=target.source.name)
+
+
+def fingerprint(target: Blueprint) -> str:
+    """Of a few values from every tensor, so that renaming or resharding a model changes nothing."""
+    samples = []
+    with damage_explained(target.source.name):
+        for _, tensor in _tensors(target):
+            values = (tensor[:1] if tensor.get_shape() else tensor[...]).flatten()
+            samples.append(values[:_VALUES_SAMPLED].float().numpy().tobytes())
+    return hashlib.sha256(b"".join(sorted(samples))).hexdigest()[:16]
+
+
+def embeddings_and_head(target: Blueprint) -> tuple[torch.Tensor, torch.Tensor]:
+    with torch.device("meta"):
+        model = target.model_class(target.config)
+    stored = dict(_tensors(target))
+
+    def read(module: torch.nn.Module) -> torch.Tensor:
+        for name, weight in model.named_parameters(remove_duplicate=False):
+            for key in (name, name.removeprefix(f"{model.base_model_prefix}.")):
+                if weight is module.weight and key in stored:
+                    return torch.as_tensor(stored[key][...])
+        raise DraftlabError("untrainable", name=target.source.name)
+
+    return read(model.get_input_embeddings()), read(model.get_output_embeddings())
+
+
+def _tensors(target: Blueprint) -> Iterator[tuple[str, Any]]:
+    for file in hub.weight_files(target.source.folder):
+        tensors = safe_open(file, "pt")
+        for name in tensors.keys():  # noqa: SIM118 (not a dict)
+            yield name, tensors.get_slice(name)

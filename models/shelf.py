@@ -1,0 +1,35 @@
+"""Where Draftlab keeps what users make, and which trained heads are there. No torch is needed."""
+
+import os
+import shlex
+from pathlib import Path
+
+import platformdirs
+
+from sim.card import read_card
+from sim.errors import DraftlabError
+from sim.run import DrafterName
+
+SHIPPED_HEADS = Path(__file__).resolve().parent.parent / "assets" / "heads"
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("DRAFTLAB_DATA")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("draftlab", False)
+
+
+def own_heads(drafter: DrafterName, fingerprint: str) -> Path:
+    return data_folder() / "heads" / fingerprint / f"{drafter}.safetensors"
+
+
+def find_heads(drafter: DrafterName, target: str, fingerprint: str | None = None) -> Path:
+    """The user's own before the shipped ones. Until the target is downloaded, its name must do."""
+    name = f"{drafter}.safetensors"
+    own = sorted(data_folder().glob(f"heads/{fingerprint or '*'}/{name}"))
+    for file in [*own, *SHIPPED_HEADS.glob(name)]:
+        card = read_card(file)
+        fits = card.fingerprint == fingerprint if fingerprint else card.target == target
+        if fits and card.drafter == drafter:
+            return file
+    command = f"draftlab train --drafter {drafter} --target {shlex.quote(target)}"
+    raise DraftlabError("wrong_heads", drafter=drafter, target=target, command=command)

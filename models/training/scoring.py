@@ -1,0 +1,68 @@
+"""How wrong the heads' guesses are, and how often they are right."""
+
+from collections.abc import Iterable, Iterator
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from models.heads.base import POSITIONS, Attempt, Heads, Texts, at
+from models.training.batched import fastest_precision
+from models.training.corpus import Batch
+
+# Sharper than the target's own odds, so that a head's confidence says how often greedy keeps it.
+_LABEL_TEMPERATURE = 0.6
+_STATE_WEIGHT = 8.0  # a whole state says far more than one token, which counts when data is scarce
+
+
+def loss(heads: Heads, batch: Batch, vocabulary_size: int) -> Tensor:
+    """Summed over positions, so each weighs as much as its share of the anchors."""
+    states = heads.standardised(batch.states)
+    column = heads.vocabulary.new_full((vocabulary_size,), -1)
+    column[heads.vocabulary] = torch.arange(len(heads.vocabulary), device=column.device)
+    total = states.new_zeros(())
+    for attempt, places in _attempts(heads, batch, states):
+        choices = at(batch.choices, places)
+        columns = column[choices]
+        odds = (at(batch.scores, places) / _LABEL_TEMPERATURE).softmax(-1) * (columns >= 0)
+        each = -(odds * attempt.logits.log_softmax(-1).gather(-1, columns.clamp(0))).sum(-1)
+        off = functional.smooth_l1_loss(
+            attempt.states.float(), at(states, places), reduction="none"
+        )
+        each = each + _STATE_WEIGHT * off.mean(-1)
+        if attempt.confidence is not None:
+            right = (_first_choices(heads, attempt) == choices[..., 0]).float()
+            each = each + functional.binary_cross_entropy_with_logits(
+                attempt.confidence.float(), right, reduction="none"
+            )
+        total = total + (each * (places < batch.ends)).sum()
+    return total / batch.anchors.numel()
+
+
+@torch.no_grad()
+def accuracy(heads: Heads, batches: Iterable[Batch]) -> tuple[float, ...]:
+    """By position: how often the first choice is the target's, where all before it were kept."""
+    right, asked = [0] * POSITIONS, [0] * POSITIONS
+    for batch in batches:
+        alive = torch.ones_like(batch.anchors, dtype=torch.bool)
+        attempts = _attempts(heads, batch, heads.standardised(batch.states))
+        for position, (attempt, places) in enumerate(attempts):
+            guessed = _first_choices(heads, attempt)
+            alive &= places < batch.ends
+            asked[position] += int(alive.sum())
+            right[position] += int((alive & (guessed == at(batch.choices, places)[..., 0])).sum())
+            alive &= guessed == at(batch.tokens, places + 1)
+    return tuple(round(hits / max(count, 1), 4) for hits, count in zip(right, asked, strict=True))
+
+
+def _attempts(heads: Heads, batch: Batch, states: Tensor) -> Iterator[tuple[Attempt, Tensor]]:
+    """Each with the places at which the target gave the right answers."""
+    device = states.device.type
+    with torch.autocast(device, torch.bfloat16, fastest_precision(device) == torch.bfloat16):
+        attempts = heads.rehearse(Texts(states, batch.tokens, batch.anchors))
+    for position, attempt in enumerate(attempts):
+        yield attempt, batch.anchors[:, : attempt.states.shape[1]] + position + 1
+
+
+def _first_choices(heads: Heads, attempt: Attempt) -> Tensor:
+    return heads.vocabulary[attempt.logits.argmax(-1)]

@@ -1,0 +1,123 @@
+"""`draftlab train`, from an empty folder to heads on the shelf."""
+
+import datetime
+import hashlib
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import torch
+from filelock import FileLock, Timeout
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+
+from models import device, shelf
+from models.blueprint import Blueprint
+from models.heads import files, target_parts
+from models.heads.base import Heads
+from models.training import shards
+from models.training.batched import fastest_precision
+from models.training.corpus import Corpus, answer_length
+from models.training.trainer import Trainer
+from sim.card import CARD_FORMAT, METADATA_KEY, Card, Recipe
+from sim.errors import DraftlabError
+from sim.run import DrafterName
+
+EPOCHS: dict[DrafterName, int] = {"medusa": 2, "eagle": 3, "dspark": 1}
+STARTS_FROM: dict[DrafterName, DrafterName] = {"dspark": "eagle"}  # they share a layer
+_DRAFT_VOCABULARY = 8192
+_SEED = 0
+Progress = Callable[[int, int], None]  # (done, in all); it may raise
+
+
+class Workshop:
+    def __init__(self, target: Blueprint, on: str, tokens: int, held_out: Sequence[str]) -> None:
+        target_parts.check_suitable(target)
+        self._target, self._device, self._tokens, self._held_out = target, on, tokens, held_out
+        self._fingerprint = target_parts.fingerprint(target)
+        self.folder = shelf.data_folder() / "training" / self._fingerprint
+
+    def write_texts(self, progress: Progress) -> None:
+        with self._writing():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            _, done = shards.enough(self.folder, self._target, self._tokens)
+            # Each token's state, and a third more for the template and the padding.
+            needed = 2.8 * self._target.config.hidden_size * (self._tokens - done)
+            if needed > (free := shutil.disk_usage(self.folder).free):
+                raise DraftlabError("training_disk", needed=needed / 1e9, free=free / 1e9)
+            shards.write_shards(self._target, self._device, self.folder, self._tokens, progress)
+
+    def has(self, drafter: DrafterName) -> bool:
+        return self._shelved(drafter).exists()
+
+    def train(
+        self, drafter: DrafterName, epochs: int | None, progress: Progress
+    ) -> tuple[Card, Path]:
+        corpus, heads = self._corpus, self._fresh(drafter)
+        recipe = Recipe(
+            written_tokens=shards.enough(self.folder, self._target, self._tokens)[1],
+            training_tokens=answer_length(corpus.training),
+            validation_tokens=answer_length(corpus.validation),
+            held_out_prompts=len(self._held_out),
+            epochs=epochs or EPOCHS[drafter],
+            draft_vocabulary=len(heads.vocabulary),
+            starts_from=STARTS_FROM.get(drafter),
+            seed=_SEED,
+        )
+        size = self._target.config.vocab_size
+        trainer = Trainer(heads.to(self._device), corpus, recipe.epochs, recipe.seed, size)
+        # A checkpoint belongs to one recipe.
+        name = f"{drafter}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]}"
+        checkpoint, file = self.folder / f"{name}.checkpoint", self._shelved(drafter)
+        with self._writing(), FileLock(self.folder / f"{drafter}.lock", timeout=0):
+            trainer.fit(checkpoint, progress)
+            card = Card(
+                drafter,
+                self._target.source.public_name,
+                self._fingerprint,
+                recipe,
+                trainer.accuracy,
+                device.describe(self._device),
+                datetime.date.today().isoformat(),
+            )
+            file.parent.mkdir(parents=True, exist_ok=True)
+            shards.save_whole(trainer.best, file, {METADATA_KEY: CARD_FORMAT.dumps(card)})
+        return card, file
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        written, _ = shards.enough(self.folder, self._target, self._tokens)
+        corpus = Corpus(written, self._target, self._held_out)
+        if not (corpus.training and corpus.validation):
+            raise DraftlabError("too_few_texts")
+        return corpus
+
+    def _fresh(self, drafter: DrafterName) -> Heads:
+        embeddings, head = target_parts.embeddings_and_head(self._target)
+        size = min(_DRAFT_VOCABULARY, len(head))
+        torch.manual_seed(_SEED)
+        heads = files.KINDS[drafter](head.shape[1], size)
+        if drafter in STARTS_FROM:
+            earlier = load_file(self._shelved(STARTS_FROM[drafter]))
+            heads.load_state_dict(files.expanded(earlier), strict=False)
+        else:
+            heads.vocabulary = self._corpus.commonest_tokens(size, len(head))
+            heads.mean, heads.spread = self._corpus.state_statistics()
+        heads.to(self._device).borrow(embeddings.to(self._device), head.to(self._device))
+        heads.borrowed_head.to(fastest_precision(self._device))  # or each product would convert it
+        return heads
+
+    def _shelved(self, drafter: DrafterName) -> Path:
+        return shelf.own_heads(drafter, self._fingerprint)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with device.memory_errors_explained():
+                yield
+        except Timeout as error:
+            raise DraftlabError("already_training") from error
+        except (OSError, SafetensorError) as error:
+            raise DraftlabError("cannot_write", path=self.folder) from error

@@ -1,0 +1,217 @@
+"""Tree verification and trained heads, on a tiny target with heads really trained for it."""
+
+import shutil
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from transformers import GPT2Config, LlamaConfig, MistralConfig
+
+from models import shelf
+from models.cached import CachedModel
+from models.heads.base import Memory, Texts
+from models.heads.drafter import HeadsDrafter
+from models.network import check_trees
+from models.pair import plan_pair
+from models.race import race, run_lane
+from sim.card import read_card
+from sim.loop import decode
+from sim.run import DRAFTERS, RUN_FORMAT, TRAINED, Request
+from sim.sampling import Tempered
+from sim.window import FixedWindow
+from tests.tiny_models import SIZES, generate, reference, save_model, save_pair, uncached_logits
+from tests.toys import follows, refused
+
+pytestmark = pytest.mark.usefixtures("tiny_heads")
+PROMPT = "Tell me about glass.\n"
+
+
+@pytest.fixture
+def pair(tiny):
+    return plan_pair(tiny).load()
+
+
+def assert_tree_equals_its_paths(network, truth):
+    model, text = CachedModel(network), [5, 6, 7]
+    logits = model.logits([*text, 10, 11, 12], 4, parents=(0, 0, 2))  # siblings and a grandchild
+    for row, path in zip(logits, ([], [10], [11], [11, 12]), strict=True):
+        np.testing.assert_allclose(row, uncached_logits(truth, text + path)[-1], atol=5e-4)
+    # The path that was taken is kept in the cache, and the other sibling leaves no trace.
+    read, forward = [], network.forward
+    network.forward = lambda *arguments: read.append(arguments[2]) or forward(*arguments)
+    text += [11, 12, 13]
+    np.testing.assert_allclose(model.logits(text, 1), uncached_logits(truth, text)[-1:], atol=5e-4)
+    assert read == [[13]]
+
+
+def test_a_tree_gives_the_logits_of_each_path_alone(tiny, kernels):
+    assert_tree_equals_its_paths(plan_pair(tiny).load().target, reference(tiny.target))
+
+
+@pytest.mark.parametrize("attention", ["eager", "sdpa"])
+@pytest.mark.parametrize(
+    "config", [LlamaConfig(**SIZES), GPT2Config(**SIZES)], ids=["llama", "gpt2"]
+)
+def test_and_so_under_either_attention(tmp_path, config, attention):
+    choice = save_pair(tmp_path, config, dtype=torch.float32)
+    network = plan_pair(choice).load().target
+    network.model.set_attn_implementation(attention)
+    assert_tree_equals_its_paths(network, reference(choice.target))
+
+
+def test_a_model_that_ignores_the_tree_is_refused(pair, monkeypatch):
+    forward = pair.target.forward
+    monkeypatch.setattr(pair.target, "forward", lambda *given: forward(*given[:-1], ()))
+    with refused("untrainable"):
+        check_trees(pair.target, "stubborn")
+
+
+def test_every_drafter_gives_what_generate_gives(tiny, kernels):
+    pair, truth = plan_pair(tiny).load(), reference(tiny.target)
+    expected = generate(truth, pair.vocabulary.encode_prompt(PROMPT), 80)
+    for drafter in DRAFTERS:
+        for window in (None, 1, 9):
+            run = race(pair, Request(PROMPT, window, 80, drafter=drafter))
+            assert run.speculative.tokens == expected
+        assert 0 < run.speculative.acceptance < 1, drafter
+        assert RUN_FORMAT.loads(RUN_FORMAT.dumps(run).encode()) == run
+        if drafter in TRAINED:
+            assert run.speculative.rounds[0].drafted == ()
+        if drafter in ("medusa", "eagle"):  # a path other than the first must have been taken
+            assert any(r.path and r.path[0] > 0 for r in run.speculative.rounds)
+
+
+@pytest.mark.parametrize("drafter", TRAINED)
+def test_short_limits_and_a_one_token_prompt(tiny, pair, drafter):
+    expected = generate(reference(tiny.target), pair.vocabulary.encode_prompt("A"), 4)
+    for count in (1, 2, 3, 4):
+        assert (
+            race(pair, Request("A", 12, count, drafter=drafter)).speculative.tokens
+            == expected[:count]
+        )
+
+
+@pytest.mark.parametrize("drafter", TRAINED)
+def test_sampling_keeps_the_targets_distribution(tiny, pair, drafter):
+    """The second token is the first that heads draft. It is pooled to keep counts large."""
+    truth, prompt, heat = reference(tiny.target), pair.vocabulary.encode_prompt("Hi"), 0.5
+
+    def odds(tokens):
+        return torch.tensor(uncached_logits(truth, tokens)[-1] / heat).softmax(0).numpy()
+
+    first = odds(prompt)
+    second = sum(first[t] * odds([*prompt, t]) for t in np.flatnonzero(first > 1e-5))
+    requests = (Request("Hi", 4, 6, heat, seed, drafter) for seed in range(300))
+    traces = [run_lane(pair, request, "speculative") for request in requests]
+    drafted = Counter(token for trace in traces for r in trace.rounds[1:2] for token in r.drafted)
+    watched = [
+        t for t in {*second.argsort()[-4:], *dict(drafted.most_common(6))} if second[t] > 0.01
+    ]
+    expected = {t: second[t] for t in watched} | {None: 1 - second[watched].sum()}
+    seen = [trace.tokens[1] for trace in traces if len(trace.tokens) > 1]
+    assert follows([token if token in watched else None for token in seen], expected)
+    assert sum(trace.accepted for trace in traces) > 10
+
+
+@pytest.mark.parametrize("name", TRAINED)
+def test_after_many_rounds_drafts_equal_those_rebuilt_from_true_states(tiny, kernels, name):
+    pair, truth = plan_pair(tiny).load(), reference(tiny.target)
+    target, heads = CachedModel(pair.target, keeps_states=True), pair.heads(name)
+    drafter, compared = HeadsDrafter(heads, target, FixedWindow(6)), []
+
+    class TrueStates:
+        vocabulary_size = target.vocabulary_size
+
+        def states(self, tokens):
+            return list(truth.model(torch.tensor([tokens])).last_hidden_state[0])
+
+    class Compared:
+        def propose(self, tokens, limit, coin):
+            draft = drafter.propose(tokens, limit, coin)
+            rebuilt = HeadsDrafter(heads, TrueStates(), FixedWindow(6)).propose(tokens, limit, coin)
+            if draft.tokens:
+                assert (draft.tokens, draft.parents) == (rebuilt.tokens, rebuilt.parents)
+                ours, theirs = ([f[0].probability for f in d.favourites] for d in (draft, rebuilt))
+                assert ours == pytest.approx(theirs, abs=2e-3)
+                compared.append(draft)
+            return draft
+
+    prompt = pair.vocabulary.encode_prompt(PROMPT)
+    trace = decode(Tempered(target), Compared(), prompt, max_new_tokens=50, coin=lambda: 0.5)
+    assert len(compared) > 10
+    assert trace.accepted > 1
+
+
+@pytest.mark.parametrize("name", TRAINED)
+@torch.inference_mode()
+def test_heads_guess_as_they_were_trained_to(pair, name, monkeypatch):
+    """Along the first choices, drafting must agree with the batched rehearsal, which sees more."""
+    monkeypatch.setattr("models.heads.eagle._WORTH_A_STEP", 0)
+    heads, tokens = pair.heads(name), list(range(40, 52))
+    states = heads.mean + heads.spread * torch.randn(20, 32, generator=torch.manual_seed(0))
+    line = [None]
+    for guess in heads.guess(list(states[:11]), tokens, Memory()):
+        if guess.parent is line[-1] and len(line) < 5:
+            line.append(guess)
+    text = torch.tensor([(tokens + [guess.token for guess in line[1:]] + [0] * 9)[:20]])
+    attempts = heads.rehearse(Texts(heads.standardised(states)[None], text, torch.tensor([[10]])))
+    assert len(line) > 2
+    for guess, attempt in zip(line[1:], attempts, strict=False):
+        best = attempt.logits[0, 0].softmax(0).max(0)
+        assert heads.vocabulary[best.indices] == guess.token
+        assert guess.favourites[0].probability == pytest.approx(float(best.values), abs=2e-3)
+
+
+def test_heads_are_refused_for_a_target_of_the_same_shape_but_fit_a_copy(tiny, tmp_path):
+    with refused("wrong_heads") as caught:
+        race(plan_pair(replace(tiny, target=tiny.draft)).load(), Request("Hi", drafter="eagle"))
+    assert caught.value.values["command"] == f"draftlab train --drafter eagle --target {tiny.draft}"
+    resharded = save_model(tmp_path / "copy", LlamaConfig(**SIZES), max_shard_size="20KB")
+    pair = plan_pair(replace(tiny, target=resharded, draft="")).load()
+    assert race(pair, Request("Hi", drafter="eagle")).identical
+    with refused("no_draft_model"):
+        race(pair, Request("Hi"))
+
+
+def test_a_sliding_window_takes_lookup_but_no_heads(tiny, tmp_path):
+    folder = save_model(tmp_path, MistralConfig(**SIZES, sliding_window=5))
+    plan = plan_pair(replace(tiny, target=folder, draft=""))
+    with refused("untrainable"):
+        plan.check_drafter("medusa")
+    run = race(plan.load(), Request("abcabcabc", 4, 40, drafter="lookup"))
+    assert run.speculative.tokens == generate(reference(folder), run.prompt_tokens, 40)
+
+
+@pytest.mark.parametrize("kept", [0, 5, 300, -100])
+def test_a_file_cut_short_is_named(pair, tiny_heads, tmp_path, monkeypatch, kept):
+    shutil.copytree(tiny_heads / "heads", tmp_path / "heads")
+    monkeypatch.setenv("DRAFTLAB_DATA", str(tmp_path))
+    (file,) = tmp_path.glob("heads/*/eagle.safetensors")
+    file.write_bytes(file.read_bytes()[:kept])
+    with refused("heads_damaged") as caught:
+        pair.heads("eagle")
+    assert caught.value.values["path"] == file
+
+
+def test_version_1_heads_still_draft(pair, tmp_path, monkeypatch):
+    fixture = Path(__file__).parent.parent / "fixtures" / "heads-v1"
+    monkeypatch.setenv("DRAFTLAB_DATA", str(tmp_path))
+    fingerprint = read_card(fixture / "eagle.safetensors").fingerprint
+    monkeypatch.setattr("models.heads.target_parts.fingerprint", lambda _: fingerprint)
+    shutil.copytree(fixture, tmp_path / "heads" / fingerprint)
+    for drafter in TRAINED:
+        assert race(pair, Request(PROMPT, 6, 80, drafter=drafter)).speculative.accepted > 0
+
+
+def test_the_shipped_heads_are_small_and_say_how_they_were_made():
+    files = [shelf.SHIPPED_HEADS / f"{name}.safetensors" for name in TRAINED]
+    assert sum(file.stat().st_size for file in files) <= 40e6
+    for name, card in zip(TRAINED, map(read_card, files), strict=True):
+        assert (card.drafter, card.target) == (name, "HuggingFaceTB/SmolLM2-360M-Instruct")
+        assert card.recipe.written_tokens >= 1_000_000
+    medusa, eagle, dspark = (read_card(file).accuracy for file in files)
+    assert medusa[1] < medusa[0]  # the page says that independent heads fade
+    assert medusa[1] < min(eagle[1], dspark[1])
