@@ -1,4 +1,4 @@
-"""The published figures and papers that the explainer cites."""
+"""The published figures and papers that the lesson cites."""
 
 PAPERS = {  # arXiv ids
     "stern": "1811.03115",
@@ -6,7 +6,25 @@ PAPERS = {  # arXiv ids
     "chen": "2302.01318",
     "medusa": "2401.10774",
     "eagle": "2401.15077",
+    "eagle2": "2406.16858",
     "eagle3": "2503.01840",
+}
+
+# Spec-Bench, April 2025: A100, Vicuna-13B, greedy, one user. Tokens per pass, and speedup.
+SPEC_BENCH = {
+    "model": (2.19, 1.54),
+    "lookup": (1.67, 1.56),
+    "Medusa": (2.39, 1.80),
+    "EAGLE": (3.64, 2.16),
+    "EAGLE-2": (4.43, 2.46),
+    "EAGLE-3": (5.71, 3.02),
+}
+
+# EAGLE-3's Table 3: throughput against no speculation. SGLang, H100, Llama-3.1-8B, chain of 3.
+LOADS = (2, 4, 8, 16, 24, 32, 48, 56, 64)
+UNDER_LOAD = {
+    "EAGLE": (1.40, 1.38, 1.23, 1.02, 0.93, 0.94, 0.88, 0.99, 0.99),
+    "EAGLE-3": (1.81, 1.82, 1.62, 1.48, 1.39, 1.32, 1.38, 1.34, 1.38),
 }
 
 FIGURES = {
@@ -16,9 +34,10 @@ FIGURES = {
     # Chen et al., on Chinchilla 70B.
     "chen_low": 2,
     "chen_high": 2.5,
-    # EAGLE-3's Table 3: EAGLE in SGLang on an H100, Llama-3.1-8B.
-    "quiet_batch": 2,
-    "quiet_gain": 1.40,
-    "busy_batch": 24,
-    "busy_gain": 0.93,
+    "quiet_batch": LOADS[0],
+    "quiet_gain": UNDER_LOAD["EAGLE"][0],
+    "busy_batch": LOADS[4],
+    "busy_gain": UNDER_LOAD["EAGLE"][4],
+    "bench_model": SPEC_BENCH["model"][1],
+    "bench_eagle3": SPEC_BENCH["EAGLE-3"][1],
 }

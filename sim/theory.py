@@ -41,16 +41,19 @@ def break_even_acceptance(
 ) -> float | None:
     """The lowest α that is not slower than plain decoding; None if even α = 1 is slower."""
     cost = round_cost(window, draft_cost, verify_cost)
-    if cost <= 1:
-        return 0.0
     if math.isclose(cost, window + 1, rel_tol=1e-12):
         return 1.0
-    if cost > window + 1:
-        return None
+    return acceptance_behind(cost, window) if cost < window + 1 else None
+
+
+def acceptance_behind(expected: float, window: int) -> float:
+    """The α at which chains of this length give `expected` tokens per pass."""
+    if expected <= 1:
+        return 0.0
     low, high = 0.0, 1.0
     for _ in range(60):  # E rises with α, so bisect
         middle = (low + high) / 2
-        low, high = (middle, high) if tokens_per_pass(middle, window) < cost else (low, middle)
+        low, high = (middle, high) if tokens_per_pass(middle, window) < expected else (low, middle)
     return high
 
 

@@ -1,0 +1,103 @@
+// Paste or open a log. It goes to the server as bytes, whatever its encoding: see ui/serving_log.py.
+import { button, el } from "../lib/dom.js";
+import { slider } from "../lib/slider.js";
+
+const TYPING_MILLISECONDS = 400;
+const LONGEST_SHOWN = 20_000; // a larger paste would freeze the field, so it is sent as a file is
+
+export default function ({ root, data, t, state, send, signal }) {
+  Object.assign(state, { text: "", window: "", cost: 0.1, answer: {}, ...state });
+  const report = () => send({ ...state.answer, window: state.window, cost: state.cost });
+  const status = el("span.aside", { role: "status" }, state.name);
+  let timer, upload;
+
+  async function read(blob, name = "") {
+    clearTimeout(timer);
+    upload?.abort();
+    const current = (upload = new AbortController());
+    let answer = blob.size || name ? { refused: "file_too_large" } : {};
+    if ((blob.size || name) && blob.size <= data.max_bytes) {
+      status.textContent = t("serving.log.reading");
+      const options = { method: "POST", body: blob, signal: current.signal };
+      answer = await fetch(new URL(data.route, document.baseURI), options)
+        .then((response) => response.json())
+        .catch(() => ({ refused: "log_not_sent" }));
+    }
+    if (current.signal.aborted || signal.aborted) return;
+    // A window that was typed for another log would silently give a wrong answer for this one.
+    if (state.answer.summary && answer.summary !== state.answer.summary) {
+      windowField.value = state.window = "";
+    }
+    Object.assign(state, { answer, name });
+    status.textContent = name;
+    report();
+  }
+
+  function readInstead(blob, name) {
+    field.value = state.text = "";
+    read(blob, name);
+  }
+
+  function typed(text, delay) {
+    state.text = text;
+    clearTimeout(timer);
+    timer = setTimeout(() => read(new Blob([text])), delay);
+  }
+
+  const field = el("textarea", {
+    rows: 3,
+    spellcheck: "false",
+    "aria-label": t("serving.log.field"),
+    placeholder: t("serving.log.field"),
+    oninput: () => typed(field.value, TYPING_MILLISECONDS),
+    onpaste(event) {
+      const text = event.clipboardData.getData("text");
+      if (text.length <= LONGEST_SHOWN) return;
+      event.preventDefault();
+      readInstead(new Blob([text]), t("serving.log.long_paste"));
+    },
+  });
+  field.value = state.text;
+  const picker = el("input", { type: "file", hidden: "" });
+  picker.addEventListener("change", () => {
+    const [file] = picker.files;
+    if (file) readInstead(file, file.name);
+    picker.value = "";
+  });
+  const windowField = el("input", { type: "text", inputmode: "numeric", size: 4, maxlength: 10 });
+  windowField.value = state.window;
+  windowField.addEventListener("input", () => {
+    state.window = windowField.value;
+    report();
+  });
+  const cost = slider({
+    label: t("tokens.draft_cost"),
+    min: 0,
+    max: 1,
+    step: 0.01,
+    value: state.cost,
+    format: (value) => t.number(value, "2"),
+    onInput: (value) => (state.cost = value),
+  });
+  cost.input.addEventListener("change", report);
+  const example = () => typed((field.value = data.example), 0);
+  root.append(
+    field,
+    el(
+      "div.actions",
+      {},
+      button(t("serving.log.open"), () => picker.click()),
+      button(t("serving.log.example"), example, "quiet"),
+      el("label.field", {}, t("tokens.window"), windowField),
+      cost.element,
+      status,
+      picker,
+    ),
+    el("p.aside", {}, t("serving.log.limit", { limit: data.max_bytes / 1e6 })),
+  );
+  signal.addEventListener("abort", () => clearTimeout(timer));
+
+  const update = (fresh) => (windowField.placeholder = fresh.window ?? "?");
+  update(data);
+  return update;
+}

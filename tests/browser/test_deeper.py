@@ -1,0 +1,119 @@
+"""/drafters and /serving."""
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.stage import served
+from lesson import recordings
+from lesson.server_log import EXAMPLE
+from lesson.texts import languages
+from sim.run import DRAFTERS
+from tests.browser.conftest import PHONE
+from tests.browser.test_course import inspect
+from tests.lesson.test_server_log import OLDEST_LLAMA
+
+
+@pytest.mark.parametrize("language", languages())
+def test_both_pages_on_a_small_phone(visit, language):
+    page = visit("drafters", size=PHONE, locale=language, reduced_motion="reduce")
+    page.locator(".option").first.click()
+    page.locator(".verdict").wait_for()
+    inspect(page)
+    screens = {f"drafters?step=tree&drafter={name}": ".tree .node" for name in ("eagle", "model")}
+    screens |= {"drafters?step=compare": ".published", "drafters?step=fade": ".scatterlayer .trace"}
+    screens |= {
+        "serving?step=roofline": ".bound",
+        "serving?step=log": "textarea",
+        "serving?step=flags": "pre",
+    }
+    for path, ready in screens.items():
+        page.goto(f"./{path}")
+        page.locator(ready).first.wait_for()
+        inspect(page)
+
+
+def test_the_results_wait_for_a_bet_and_come_from_the_recordings(visit):
+    page, runs = visit("drafters?step=compare"), recordings.recorded_drafters("explain")
+    expect(page.locator(".contest")).to_have_count(0)
+    page.get_by_role("button", name="Lookup").click()
+    expect(page.locator(".contest .meter.green")).to_have_text(
+        [f"{r.speedup:.2f}×" for r in runs.values()]
+    )
+    expect(page.locator(".badge")).to_have_text("Recorded")
+    expect(page.locator(".published")).to_contain_text("3.02×")
+    page.get_by_role("link", name="Medusa").click()
+    expect(page.locator(".aside").first).to_contain_text("A miniature")
+
+
+def test_the_lit_path_is_what_was_written_and_the_mask_shows_ancestors_only(visit):
+    page = visit("drafters?step=tree&drafter=eagle")
+    run = recordings.recorded_drafters("explain")["eagle"]
+    number, round_ = next((n, r) for n, r in enumerate(run.speculative.rounds, 1) if r.path[1:])
+    page.get_by_role("slider").fill(str(number))
+    expect(page.locator(".branch.lit")).to_have_count(len(round_.tokens))
+    reads = page.locator(".node:has(.cells)").evaluate_all(
+        """rows => rows.map(row => [+row.firstChild.style.getPropertyValue("--depth"),
+                                    row.querySelectorAll(".reads").length - 1])"""
+    )
+    assert len(reads) == len(round_.drafted)
+    assert all(depth == count for depth, count in reads)
+    page.get_by_role("button", name="Back").click()
+    expect(page.locator(".token.pending")).to_have_count(len(round_.drafted))
+
+
+def test_every_drafter_runs_live(visit, tiny, tiny_heads):
+    with served("--target", tiny.target, "--draft", tiny.draft) as server:
+        page = visit("live", at=server)
+        expect(page.get_by_role("combobox", name="Drafter")).to_have_value("model")
+        page.get_by_role("button", name="Try the fastest").click()
+        expect(page.locator(".view-race .badge")).to_have_text("Live", timeout=120_000)
+        expect(page.locator(".view-race .provenance")).to_contain_text("Miniature")
+        page.get_by_role("combobox", name="Drafter").select_option("lookup")
+        page.get_by_test_id("run").click()
+        expect(page.locator(".view-race .provenance")).to_contain_text("Lookup drafts")
+        expect(page.get_by_test_id("finding-sameness")).to_contain_text("Identical")
+        page.goto("./drafters?step=compare")
+        page.locator(".option").first.click()
+        page.get_by_role("button", name="Run them all").click()
+        expect(page.locator(".provenance .badge")).to_have_text("Live")
+        expect(page.locator(".contest .meter.green")).to_have_count(len(DRAFTERS))
+
+
+def test_the_guess_is_graded_by_measurements_and_the_switch_saves_a_full_server(visit):
+    page = visit("serving")
+    page.get_by_role("slider").fill("4")
+    page.get_by_role("button", name="Lock").click()
+    expect(page.locator(".verdict.good")).to_contain_text("between 16 and 24 users")
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_test_id("speedup")).to_have_text("2.20×")  # 2.533 / (3 × 0.05 + 1)
+    page.get_by_role("slider", name="Users").press("End")
+    expect(page.get_by_test_id("speedup")).to_have_text("0.61×")  # 2.533 / (3 × 0.05 + 4)
+    page.get_by_role("switch").check()
+    expect(page.get_by_test_id("speedup")).to_have_text("1.00×")
+    page.get_by_role("combobox", name="Context").select_option("8192")
+    expect(page.get_by_test_id("speedup")).to_have_text("2.20×")
+    page.reload()
+    expect(page.get_by_role("switch")).to_be_checked()
+
+
+def test_a_log_is_pasted_or_opened_and_leads_to_the_simulator(visit):
+    page = visit("serving?step=log")
+    field = page.get_by_role("textbox", name="Paste")
+    field.fill("<b>INFO</b> started")
+    expect(page.get_by_role("alert")).to_contain_text("no speculation metrics")
+    expect(field).to_have_value("<b>INFO</b> started")
+    field.fill(OLDEST_LLAMA)
+    expect(page.locator(".notice")).to_contain_text("does not tell the draft window")
+    page.get_by_role("textbox", name="Draft window").fill("3")
+    expect(page.get_by_test_id("acceptance")).to_contain_text("69%")
+    log = {
+        "name": "vllm.log",
+        "mimeType": "text/plain",
+        "buffer": f"{EXAMPLE}\r\n".encode("utf-16"),
+    }
+    page.locator("input[type=file]").set_input_files(log)
+    expect(page.get_by_test_id("acceptance")).to_contain_text("80%")
+    expect(page.get_by_test_id("best_window")).to_contain_text("6")
+    page.get_by_role("link", name="Try it in the simulator").click()
+    expect(page.get_by_role("slider", name="Acceptance rate")).to_have_value("0.8")
+    expect(page.get_by_role("slider", name="Draft window")).to_have_value("5")
