@@ -4,11 +4,21 @@ import argparse
 import json
 from pathlib import Path
 
-from benchmarks import decoding, footprint, lesson_speed
+from benchmarks import classroom, decoding, drafters, footprint, lesson_speed, log_reading
 from lesson.recordings import PROMPTS
 from models.catalog import DEFAULT_DRAFT, DEFAULT_TARGET, DEVICES, PairChoice
 
-PARTS = ("memory", "speed", "endurance", "lesson")
+PARTS = (
+    "memory",
+    "speed",
+    "endurance",
+    "lesson",
+    "drafters",
+    "votes",
+    "learners",
+    "disturbance",
+    "logs",
+)
 
 
 def main() -> None:
@@ -20,11 +30,16 @@ def main() -> None:
     parser.add_argument("--prompts", type=Path, help='a JSON list of {"prompt": …}')
     parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--swapped", action="store_true", help="also time the swapped layers")
+    parser.add_argument("--learners", nargs="+", type=int, default=[200, 400, 600, 800])
     options = parser.parse_args()
     choice = PairChoice(options.target, options.draft, options.device)
-    prompts = list(PROMPTS.values())
+    entries = [
+        {"prompt": text, "lang": "es" if name == "spanish" else "en"}
+        for name, text in PROMPTS.items()
+    ]
     if options.prompts:
-        prompts = [entry["prompt"] for entry in json.loads(options.prompts.read_bytes())]
+        entries = json.loads(options.prompts.read_bytes())
+    prompts = [entry["prompt"] for entry in entries]
 
     if "memory" in options.parts:
         footprint.report_loading(choice, prompts[0], options.repeats)
@@ -34,6 +49,17 @@ def main() -> None:
         lesson_speed.report()
     if "speed" in options.parts:
         decoding.report(choice, prompts, options.repeats, with_swapped=options.swapped)
+    if "drafters" in options.parts:
+        by_language = [(entry.get("lang", "all"), entry["prompt"]) for entry in entries]
+        drafters.report(choice, by_language, options.repeats)
+    if "votes" in options.parts:
+        classroom.report_votes()
+    if "learners" in options.parts:
+        classroom.report_learners(options.learners)
+    if "disturbance" in options.parts:
+        classroom.report_disturbance(options.repeats)
+    if "logs" in options.parts:
+        log_reading.report()
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def served(
         [*command, str(port), *arguments], cwd=folder, env={**os.environ, **(environment or {})}
     )
     try:
-        _wait_until_listening(process, port)
+        wait_until_listening(process, port)
         yield Server(port, process)
     finally:
         process.kill()
@@ -61,7 +61,7 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=path)
 
 
-def _wait_until_listening(process: "subprocess.Popen[bytes]", port: int) -> None:
+def wait_until_listening(process: "subprocess.Popen[bytes]", port: int) -> None:
     deadline = time.monotonic() + 60
     while process.poll() is None and time.monotonic() < deadline:
         with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):

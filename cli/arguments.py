@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cli import check, record, run, serve, simulate
+from cli import check, explain_log, record, run, serve, simulate, train
 from lesson import recordings
 from lesson.texts import Texts, languages
 from models import catalog
 from sim import limits
 from sim.errors import DraftlabError
+from sim.run import DRAFTERS, TRAINED
 
 _PORT = limits.Limit(1, 65535, whole=True)
 # argparse speaks English only; these are its complaints, and our sentences for them.
@@ -56,7 +57,8 @@ class _Parser(argparse.ArgumentParser):
 def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     main = _Parser(texts, prog="draftlab", description=texts("cli.command.serve"))
     main.number("--port", _PORT)
-    main.option("--host", default="localhost")
+    main.option("--host")
+    main.option("--classroom", action="store_true")
     main.option("--no-browser", action="store_true")
     main.pair_options("--target", "--draft")
     main.set_defaults(command=serve.main, **vars(catalog.PairChoice.from_environment()))
@@ -80,7 +82,7 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     parser = command("run", run.main)
     parser.option("prompt", metavar="PROMPT")
     parser.pair_options("--target", "--draft")
-    parser.option("--drafter", choices=["model"], default="model")
+    parser.option("--drafter", choices=DRAFTERS, default="model")
     parser.number("--window", limits.WINDOW, "auto_window")
     parser.number("--max-new-tokens", limits.NEW_TOKENS, default=64)
     parser.number("--temperature", limits.TEMPERATURE, default=0.0)
@@ -91,7 +93,19 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
 
     parser = command("record", record.main)
     parser.option("--out", type=Path, default=recordings.FOLDER, metavar="FOLDER")
-    parser.option("--only", choices=("default", "large"))
+    parser.option("--only", choices=("default", "large", "drafters"))
     parser.pair_options("--target", "--large-target", "--draft")
     parser.set_defaults(large_target=catalog.LARGE_TARGET)
+
+    parser = command("train", train.main)
+    parser.pair_options("--target")
+    parser.option("--drafter", "trained_drafter", choices=TRAINED, action="append")
+    parser.number("--tokens", limits.TRAINING_TOKENS, "training_tokens", default=1_000_000)
+    parser.number("--epochs", limits.EPOCHS)
+    parser.option("--hold-out", type=Path, metavar="FILE")
+
+    parser = command("explain-log", explain_log.main)
+    parser.option("file", "log", metavar="FILE")
+    parser.number("--window", limits.LOGGED_WINDOW, "logged_window")
+    parser.number("--draft-cost", limits.DRAFT_COST, "logged_draft_cost", default=0.1)
     return main.parse_args(arguments)

@@ -20,11 +20,15 @@ _USUAL_PORTS = range(8501, 8601)
 
 
 def main(options: Namespace, texts: Texts) -> int:
-    port, address = _free_port(options.host, options.port)
+    listen_on = options.host or ("0.0.0.0" if options.classroom else "localhost")
+    port, address = _free_port(listen_on, options.port)
     if not address.is_loopback:
-        note(texts("cli.open_to_network", host=options.host))
-    host = "localhost" if address.is_unspecified else options.host
+        note(texts("cli.open_to_network", host=listen_on))
+    host = "localhost" if address.is_unspecified else listen_on
     url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    if options.classroom:
+        os.environ["DRAFTLAB_CLASSROOM"] = "1"
+        url += "teach"
     if options.lang:
         url += f"?lang={options.lang}"
 
@@ -35,10 +39,10 @@ def main(options: Namespace, texts: Texts) -> int:
                 webbrowser.open(url)
 
     threading.Thread(target=announce, daemon=True).start()
-    os.environ.update(pair_choice(options).as_environment())
+    os.environ.update(pair_choice(options).as_environment(), DRAFTLAB_LANG=texts.language)
     from streamlit.web import cli
 
-    flags = {"server.address": options.host, "server.port": port, "logger.hideWelcomeMessage": True}
+    flags = {"server.address": listen_on, "server.port": port, "logger.hideWelcomeMessage": True}
     arguments = [f"--{name}={value}" for name, value in flags.items()]
     cli.main(["run", str(ROOT / "app.py"), *arguments], standalone_mode=False)
     return 0

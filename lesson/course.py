@@ -37,9 +37,12 @@ MAIN_PATH = (
 )
 DEEPER = (
     Page("sampling", ("guess", "overlap", "draw", "many", "prove"), "overlap"),
+    Page("drafters", ("bet", "compare", "tree", "fade", "prove")),
+    Page("serving", ("guess", "roofline", "prove", "log", "flags")),
     Page("explainer"),
     Page("glossary"),
     Page("review"),
     Page("progress"),
+    Page("teach"),
 )
 PAGES = {page.name: page for page in (*MAIN_PATH, *DEEPER)}

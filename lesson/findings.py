@@ -5,7 +5,7 @@ from typing import Literal
 
 from lesson.texts import Texts
 from sim import timing
-from sim.run import Origin, Request, Run
+from sim.run import DRAFTERS, Origin, Request, Run
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,9 @@ def remarks(run: Run, texts: Texts) -> list[str]:
 
 
 def models(origin: Origin, texts: Texts) -> str:
-    return texts("run.models", target=short_name(origin.target), draft=short_name(origin.draft))
+    built_in = origin.draft in DRAFTERS
+    draft = texts(f"drafters.{origin.draft}.full_name") if built_in else short_name(origin.draft)
+    return texts("run.models", target=short_name(origin.target), draft=draft)
 
 
 def settings(request: Request, texts: Texts) -> str:

@@ -34,11 +34,18 @@ class Question:
     wrong: Mapping[str, Place]  # each wrong option, and where it is refuted
     values: Mapping[str, float] = field(default_factory=dict)
     on_main_path: bool = True
+    edition: int = 1  # later editions join the end of the rounds, which saved progress refers to
 
     def options(self, seed: str) -> list[str]:
         options = [RIGHT_OPTION, *self.wrong]
         random.Random(seed).shuffle(options)
         return options
+
+
+def _second_edition(
+    skill: Skill, wrong: Mapping[str, Place], values: Mapping[str, float] | None = None
+) -> Question:
+    return Question(skill, wrong, values or {}, on_main_path=False, edition=2)
 
 
 _ROUNDS, _MASK, _TIME = _at("simulator", step="round"), _at("why", step="mask"), _at("why")
@@ -47,8 +54,12 @@ _IDENTICAL = _at("live", recording="story")
 _DUEL, _COSTS = _at("predict", step="duel"), _at("explainer", section="costs")
 _AT_80 = _at("simulator", acceptance=0.8, window=4)
 _LONG = _at("simulator", acceptance=0.8, window=12, cost=0.1)
-_BUSY = _at("simulator", acceptance=0.8, window=4, cost=0.1, verify=5)
+_BUSY = _at("serving", step="roofline", users=512)
 _CLOCK, _BY_PROMPT = _at("live", step="clock", recording="explain"), _at("live", step="bet")
+_TREE, _FADE = _at("drafters", step="tree"), _at("drafters", step="fade")
+_LOG = _at("serving", step="log")
+_CROWDED = _at("serving", step="roofline", users=384, window=8, adaptive=1)
+_LONG_TEXTS = _at("serving", step="roofline", users=48, context=8192)
 _ONE_LATE_MATCH = (RIGHT, RIGHT, WRONG, RIGHT)
 
 QUESTIONS = {
@@ -121,6 +132,18 @@ QUESTIONS = {
     "first": Question("practice", {"sooner": _CLOCK, "instant": _CLOCK}),
     "busy": Question("practice", {"same": _BUSY, "more": _BUSY}, on_main_path=False),
     "cheaper": Question("practice", {"always": _COSTS, "never": _COSTS}, on_main_path=False),
+    "tree": _second_edition("mechanism", {"each": _TREE, "all": _TREE}),
+    "fade": _second_edition("speed", {"smaller": _FADE, "rarer": _FADE}),
+    "heads": _second_edition(
+        "practice", {"tokenizer": _TREE, "worse": _at("drafters", step="compare")}
+    ),
+    "logged": _second_edition(
+        "practice",
+        {"same": _LOG, "lower": _LOG},
+        {"window": 5, "logged": theory.kept_share(0.8, 5), "rate": 0.8, "lower": 0.8**5},
+    ),
+    "load": _second_edition("speed", {"longer": _CROWDED, "fixed": _CROWDED}),
+    "context": _second_edition("practice", {"short": _LONG_TEXTS, "never": _LONG_TEXTS}),
 }
 SKILL_OF: dict[str, Skill] = {name: q.skill for name, q in QUESTIONS.items()}
 SKILL_OF[SURVIVORS] = "mechanism"
@@ -130,6 +153,8 @@ ASKED_ON_PAGES = {
     "why.prove": "check",
     "sampling.guess": "lossless",
     "sampling.prove": "residual",
+    "drafters.prove": "tree",
+    "serving.prove": "load",
 }
 
 
@@ -138,7 +163,16 @@ def quiz_round(number: int) -> list[str]:
 
     Successive rounds go through every question before any returns, the main path's first.
     """
-    names = list(QUESTIONS)
+    editions = sorted({question.edition for question in QUESTIONS.values()})
+    order = [name for edition in editions for name in _in_order(edition)]
+    start = (number - 1) * _CHOICES_PER_ROUND
+    drawn = [order[(start + offset) % len(order)] for offset in range(_CHOICES_PER_ROUND)]
+    drawn.insert(2, SURVIVORS)
+    return drawn
+
+
+def _in_order(edition: int) -> list[str]:
+    names = [name for name, question in QUESTIONS.items() if question.edition == edition]
     random.Random(0).shuffle(names)
     names.sort(key=lambda name: (not QUESTIONS[name].on_main_path, name in ASKED_ON_PAGES.values()))
 
@@ -147,8 +181,4 @@ def quiz_round(number: int) -> list[str]:
         before = sum(QUESTIONS[name].skill == question.skill for name in names[:index])
         return not question.on_main_path, before
 
-    order = [names[index] for index in sorted(range(len(names)), key=turn)]
-    start = (number - 1) * _CHOICES_PER_ROUND
-    drawn = [order[(start + offset) % len(order)] for offset in range(_CHOICES_PER_ROUND)]
-    drawn.insert(2, SURVIVORS)
-    return drawn
+    return [names[index] for index in sorted(range(len(names)), key=turn)]

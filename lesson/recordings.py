@@ -1,12 +1,13 @@
 """Real runs that ship with the lesson, so that every page works without a model."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
 from lesson import ASSETS
 from sim.costs import PASS_TIMES_FORMAT, PassTimes
-from sim.run import RUN_FORMAT, Request, Run
+from sim.run import DRAFTERS, RUN_FORMAT, DrafterName, Request, Run
 
 FOLDER = ASSETS / "runs"
 TargetSize = Literal["default", "large"]
@@ -40,6 +41,7 @@ RECIPES = ON_SHOW | {
 }
 SWEEP = Recipe(Request(PROMPTS["explain"]))
 MOST_GUESSES = "sweep-12"  # so long a window that the drafter was asked about almost every token
+BET_PROMPT = "explain"  # every drafter is recorded on each of PROMPTS; the bet is on this one
 PASS_TIMES_TARGET: TargetSize = "large"
 
 
@@ -54,6 +56,21 @@ def sweep_name(window: int | None) -> str:
 
 def recorded_sweep() -> list[Run]:
     return [recorded_run(sweep_name(window)) for window in SWEEP_WINDOWS]
+
+
+def drafter_name(prompt: str, drafter: DrafterName) -> str:
+    return f"{drafter}-on-{prompt}"
+
+
+def recorded_drafters(prompt: str) -> dict[DrafterName, Run]:
+    return {drafter: recorded_run(drafter_name(prompt, drafter)) for drafter in DRAFTERS}
+
+
+@cache
+def fastest_drafter() -> DrafterName:
+    """Over the recorded prompts."""
+    runs = [recorded_drafters(prompt) for prompt in PROMPTS]
+    return max(DRAFTERS, key=lambda drafter: math.prod(each[drafter].speedup for each in runs))
 
 
 @cache

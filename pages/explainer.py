@@ -3,18 +3,17 @@
 from html import escape
 
 from lesson import published
-from lesson.story import story
-from lesson.survivors import GUIDED_GUESSES, GUIDED_ROUNDS, GUIDED_WINDOW
 from sim import theory
-from sim.simulator import Setting, play
+from sim.simulator import Setting
 from ui import figures, prose, url, why
 from ui.figures import Curve
 from ui.language import current_texts
 from ui.prose import link, paragraph, tag
+from ui.simulator import guided_rows
 from ui.steps import current_step
 from ui.views import view
 
-SECTIONS = ("wait", "idea", "checking", "exact", "dies", "costs", "history", "onward")
+SECTIONS = ("wait", "idea", "checking", "exact", "dies", "costs", "drafters", "history", "onward")
 PRINTABLE = 660  # pixels across a printed page
 EXAMPLE = Setting(acceptance=0.8, window=4, draft_cost=0.3)
 VALUES = published.FIGURES | {
@@ -46,8 +45,7 @@ def show_speedups() -> None:
 
 
 def show_rounds() -> None:
-    rows = story(texts).rows(play(GUIDED_GUESSES, GUIDED_WINDOW))[:GUIDED_ROUNDS]
-    view("figure-rows", texts=["tokens"], rows=rows)
+    view("figure-rows", texts=["tokens"], rows=guided_rows())
 
 
 def show_sources() -> None:

@@ -1,6 +1,6 @@
 """`/live`: real models, on this machine or recorded."""
 
-from lesson import recordings
+from lesson import bets, recordings
 from lesson.findings import models
 from ui import ask, clock, drafting_game, live_controls, prose
 from ui.language import current_texts
@@ -9,8 +9,6 @@ from ui.prose import address, link, paragraph, tag
 from ui.run_views import Shown, provenance_line, show_race, show_rows
 from ui.steps import current_step
 from ui.views import Action, view
-
-CONTENDERS = ("story", "code", "spanish")
 
 texts = current_texts()
 step = current_step("live")
@@ -25,9 +23,9 @@ def start_sweep(_: Action) -> None:
 
 
 def bet_on_a_prompt() -> None:
-    rates = {name: recordings.recorded_run(name).speculative.acceptance or 0 for name in CONTENDERS}
+    rates = bets.acceptance_by_prompt()
     best = max(rates, key=rates.__getitem__)
-    options = {name: texts(f"live.bet.{name}") for name in CONTENDERS}
+    options = {name: texts(f"live.bet.{name}") for name in rates}
     given = ask.choose(ask.Slot("live.bet"), texts("live.bet.question"), options, best)
     if given:
         rows = [(texts(f"live.prompt.{n}"), r, texts.number(r, "%")) for n, r in rates.items()]
@@ -54,7 +52,9 @@ elif step.name == "race":
         step.lead_on()
         live_controls.show_recordings(shown)
         if shown.run.speculative.rounds:
-            prose.show(tag("h2", texts.html("live.rows.title")), paragraph("live.rows.lede"))
+            is_tree = any(round_.parents for round_ in shown.run.speculative.rounds)
+            lede = paragraph("live.rows.tree" if is_tree else "live.rows.lede")
+            prose.show(tag("h2", texts.html("live.rows.title")), lede)
             show_rows(shown.run)
         live_controls.show_files(session, shown)
 elif step.name == "clock":

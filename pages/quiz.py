@@ -64,7 +64,12 @@ def show_card() -> None:
     view("skills-card", texts=["quiz.card"], scores=scores)
     deeper = (
         link(texts(f"site.page.{page}"), address(page, step=first), "button")
-        for page, first in (("sampling", "guess"), ("explainer", None))
+        for page, first in (
+            ("sampling", "guess"),
+            ("drafters", None),
+            ("serving", None),
+            ("explainer", None),
+        )
     )
     prose.show(paragraph("quiz.card.onward"), tag("div", *deeper, css="actions"))
 

@@ -1,11 +1,12 @@
 """`/why`: why checking beats writing, although the order of the tokens is fixed."""
 
+from lesson.bets import TOKENS_CHECKED
 from ui import why
 from ui.quiz import prove
 from ui.steps import current_step
 
 step = current_step("why")
-step.introduce(count=why.TOKENS_CHECKED)
+step.introduce(count=TOKENS_CHECKED)
 
 if step.name == "time":
     if why.guess_pass_time():

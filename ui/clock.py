@@ -13,14 +13,15 @@ from ui import figures, prose
 from ui.figures import Curve
 from ui.language import current_texts
 from ui.prose import link, paragraph, tag
-from ui.run_views import Shown, provenance_line, setup
+from ui.run_views import Shown, cautions, provenance_line, setup
 from ui.simulator import simulator_address
 
 
 def _source_line(shown: Shown, *details: str) -> str:
     run = shown.run
     prompt = current_texts()("run.quoted", text=shorten(run.request.prompt, 80, placeholder="…"))
-    return provenance_line(shown.source, run.origin, *details, prompt)
+    line = provenance_line(shown.source, run.origin, *details, prompt)
+    return line + "".join(map(prose.notice, cautions(shown)))
 
 
 def show_clock(shown: Shown) -> None:
@@ -93,7 +94,8 @@ def _theory_and_clock(run: Run, measured: Measurement) -> str:
         number = tag("strong", texts.number(speedup, "2") + "×")
         return tag("div", number, escape(texts(f"live.clock.{label}")), css=f"finding {label}")
 
-    window = run.request.window or round(measured.window)
+    is_tree = any(round_.parents for round_ in run.speculative.rounds)
+    window = (run.request.drafter == "model" and run.request.window) or round(measured.window)
     setting = Setting(measured.acceptance, window, measured.draft_cost, measured.verify_cost)
     return tag(
         "div",
@@ -107,4 +109,5 @@ def _theory_and_clock(run: Run, measured: Measurement) -> str:
         ),
         paragraph("live.clock.method", "aside", speedup=run.speedup),
         paragraph("live.clock.auto", "aside") if run.request.window is None else "",
+        paragraph("live.clock.tree", "aside") if is_tree else "",
     )

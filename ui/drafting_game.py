@@ -54,15 +54,15 @@ class _Game:
         return [token for turn in self.turns for token in turn.round.tokens]
 
 
-def play(session: LiveSession) -> None:
+def play(session: LiveSession, *, recorded: bool = False) -> None:
     texts = current_texts()
     game: _Game | None = st.session_state.get("drafting_game")
-    if game is None or not (game.turns or session.job):
+    if game is None or (recorded and game.pair) or not (game.turns or session.job):
         # Models that are busy or will not load must not block the lesson.
         if session.problem and session.problem.code not in _LEARNERS_OWN:
             st.session_state["drafting_game_unplugged"] = True
         plugged = session.models_are_here() and "drafting_game_unplugged" not in st.session_state
-        pair = session.choice if plugged else None
+        pair = session.choice if plugged and not recorded else None
         game = _Game(recorded_run(texts("live.drafter.recording")), pair)
     st.session_state["drafting_game"] = game
 

@@ -64,6 +64,10 @@ class Engine:
         loaded = self._loaded
         return loaded[1] if loaded else None
 
+    @property
+    def state(self) -> str:
+        return "ready" if self._loaded else "warming" if self._lock.locked() else "absent"
+
     def find(self, job_id: str) -> Job | None:
         job = self._job
         return job if job and job.id == job_id else None
@@ -81,7 +85,9 @@ class Engine:
         self, choice: PairChoice, work: Work, owner_is_there: Callable[[], bool], agreed_bytes: int
     ) -> Job:
         """Nothing is downloaded beyond `agreed_bytes`, the size that the user was shown."""
-        if not self._lock.acquire(blocking=False):
+        # A run that was just stopped is in its last round, and worth waiting for.
+        patience = _GRACE_SECONDS if self._job and self._job.stopped else 0
+        if not self._lock.acquire(timeout=patience):
             last = self._job.events[-1] if self._job and self._job.events else {}
             if last.get("kind") == "download":
                 raise DraftlabError("busy_downloading", share=last["done"] / max(last["total"], 1))
@@ -114,7 +120,7 @@ class Engine:
             job.done = True
 
     def _pair_for(self, choice: PairChoice, job: Job, agreed_bytes: int) -> "Pair":
-        if self._loaded and self._loaded[0] == choice:
+        if self._loaded and self._loaded[0].covers(choice):
             return self._loaded[1]
         job.report("phase", phase="checking")
         self._loaded = None

@@ -5,7 +5,7 @@ from functools import cache
 import streamlit as st
 
 from lesson import ASSETS
-from ui import memory, prose, url
+from ui import access, memory, prose, traffic, url
 from ui.header import header
 from ui.language import chosen_language, current_texts
 from ui.prose import tag
@@ -13,6 +13,7 @@ from ui.views import view
 
 
 def open_page(name: str) -> None:
+    traffic.count("page")
     texts = current_texts()
     title = f"{texts(f'site.page.{name}')} · Draftlab"
     st.set_page_config(page_title=title, page_icon=str(ASSETS / "icon.svg"), layout="wide")
@@ -21,7 +22,9 @@ def open_page(name: str) -> None:
         view("shell", texts=["terms", "site.term"], language=texts.language)
         memory.sync()
     unreadable = memory.trouble() == "unreadable"
-    prose.show(header(name), prose.notice(texts("site.unreadable_progress")) if unreadable else "")
+    if name != "teach" or not access.is_presenter():
+        notice = prose.notice(texts("site.unreadable_progress")) if unreadable else ""
+        prose.show(header(name), notice)
     url.reserve_notices()
     if "lang" in st.query_params and not chosen_language():
         url.ignore("lang")

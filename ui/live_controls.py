@@ -8,8 +8,8 @@ from lesson import findings, recordings
 from models import catalog
 from sim import limits
 from sim.errors import DraftlabError
-from sim.run import RUN_FORMAT, Request
-from ui import files, prose
+from sim.run import DRAFTERS, RUN_FORMAT, Request
+from ui import access, files, prose
 from ui.engine import ENGINE
 from ui.language import current_texts
 from ui.live_session import LiveSession, offered_pairs
@@ -21,6 +21,9 @@ from ui.views import Action, view
 def show_form(session: LiveSession, shown: Shown) -> None:
     if not catalog.can_run_live():
         prose.say("live.no_torch", "notice")
+        return
+    if not access.is_presenter():
+        prose.say("live.presenter_only", "notice")
         return
     texts, pairs = current_texts(), offered_pairs()
     sizes = [ENGINE.download_bytes(pair) for pair in pairs]
@@ -43,6 +46,8 @@ def show_form(session: LiveSession, shown: Shown) -> None:
             {"label": findings.short_name(pair.target), "download": size}
             for pair, size in zip(pairs, sizes, strict=True)
         ],
+        drafters=[(name, texts(f"drafters.{name}.name")) for name in DRAFTERS],
+        fastest=recordings.fastest_drafter(),
         longest_prompt=limits.PROMPT_CHARACTERS,
         suggested=shown.run.request.prompt if "recording" in st.query_params else None,
         running=session.job is not None,
@@ -87,9 +92,11 @@ def _request(action: Action) -> Request:
     # The browser sends a huge paste cut short, with its true length.
     if isinstance(count := action.get("characters"), int) and count > limits.PROMPT_CHARACTERS:
         raise DraftlabError("prompt_characters", count=count, limit=limits.PROMPT_CHARACTERS)
+    drafter = next((name for name in DRAFTERS if name == action.get("drafter")), DRAFTERS[0])
     return Request(
         prompt,
         None if action.get("auto") else int(number("window", limits.WINDOW)),
         int(number("length", limits.NEW_TOKENS)),
         number("temperature", limits.TEMPERATURE),
+        drafter=drafter,
     )

@@ -11,11 +11,11 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lesson import recordings
-from models import catalog
+from models import catalog, shelf
 from models.catalog import PairChoice
 from sim.errors import DraftlabError
-from sim.run import Request, Run
-from ui import live_work, prose, url
+from sim.run import DRAFTERS, TRAINED, DrafterName, Request, Run
+from ui import access, live_work, prose, traffic, url
 from ui.engine import ENGINE, Job, Work
 from ui.language import current_texts
 from ui.run_views import Shown
@@ -37,10 +37,12 @@ class LiveSession:
     choice: PairChoice = field(default_factory=PairChoice.from_environment)
     own_run: Shown | None = None
     sweep: list[Shown] | None = None
+    contests: dict[str, dict[DrafterName, Shown]] = field(default_factory=dict)  # by prompt
     problem: DraftlabError | None = None
     job: Job | None = None
     step: str = ""
     _when_done: Callable[[Any], None] = lambda _: None
+    _disturbed: Callable[[], bool] = lambda: False
 
     def shown_run(self) -> Shown:
         name = url.one_of("recording", recordings.ON_SHOW)
@@ -69,35 +71,58 @@ class LiveSession:
         when_done: Callable[[Any], None],
         agreed_bytes: int = 0,
     ) -> None:
+        if not access.is_presenter():
+            raise DraftlabError("presenter_only")
         if self.job:  # a double click
             return
         context = get_script_run_ctx()
         is_active = runtime.get_instance().is_active_session
         owner_is_there = partial(is_active, context.session_id if context else "")
         self.job = ENGINE.start(choice, work, owner_is_there, agreed_bytes)
-        self._when_done = when_done
+        self._when_done, self._disturbed = when_done, traffic.watch()
+
+    def abandon(self) -> None:
+        if self.job:
+            self.job.stop()
+        self.job = self.problem = None
+
+    def _live(self, run: Run) -> Shown:
+        return Shown(run, "live", self._disturbed())
 
     def race(self, choice: PairChoice, request: Request, agreed_bytes: int) -> None:
         def keep(runs: list[Run]) -> None:
             self.choice = choice  # only now is it known to work
-            self.show_own(Shown(runs[0], "live"))
+            self.show_own(self._live(runs[0]))
 
         request.check()
+        if request.drafter in TRAINED and choice.target in catalog.DOWNLOAD_BYTES:
+            shelf.find_heads(request.drafter, choice.target)  # refused before any download
         work = partial(live_work.streamed_runs, request, [request.window])
-        self.start(choice, work, keep, agreed_bytes)
+        self.start(choice.for_drafter(request.drafter), work, keep, agreed_bytes)
+
+    def compare_drafters(self, prompt: str) -> None:
+        def keep(runs: list[Run]) -> None:
+            if all(run.finished for run in runs):
+                self.contests[prompt] = {run.request.drafter: self._live(run) for run in runs}
+            else:
+                self.problem = DraftlabError("stopped")
+
+        self.start(self.choice, partial(live_work.every_drafter, recordings.PROMPTS[prompt]), keep)
 
     def sweep_windows(self, request: Request) -> None:
         def keep(runs: list[Run]) -> None:
             if sum(run.finished for run in runs) < 2:  # the chart that is there is better
                 self.problem = DraftlabError("stopped")
             else:
-                self.sweep = [Shown(run, "live") for run in runs]
+                self.sweep = [self._live(run) for run in runs]
 
         work = partial(live_work.streamed_runs, request, recordings.SWEEP_WINDOWS)
-        self.start(self.choice, work, keep)
+        self.start(self.choice.for_drafter(request.drafter), work, keep)
 
     def models_are_here(self) -> bool:
-        return catalog.can_run_live() and ENGINE.download_bytes(self.choice) == 0
+        """And this visitor may run them."""
+        allowed = access.is_presenter() and catalog.can_run_live()
+        return allowed and ENGINE.download_bytes(self.choice) == 0
 
     def collect(self) -> None:
         if self.job and self.job.done:
@@ -110,7 +135,7 @@ class LiveSession:
         """The job in progress, or the last problem. Always one element, so nothing remounts."""
         with st.container(key="status"):
             if self.job:
-                sections = ["tokens", "live.job"]
+                sections = ["tokens", "live.job", *(f"drafters.{name}" for name in DRAFTERS)]
                 view("job", texts=sections, on_action=self._on_job, id=self.job.id, lanes=lanes)
             elif self.problem:
                 failed = self.problem.code not in _NOT_FAILURES

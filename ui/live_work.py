@@ -1,10 +1,13 @@
-"""What the live page asks of the models. Each function runs in a job's thread."""
+"""What the pages ask of the models. Each function runs in a job's thread."""
 
 import codecs
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from sim.run import Request, Run
+from sim.errors import DraftlabError
+from sim.run import DRAFTERS, TRAINED, Request, Run
 from sim.trace import Round
 from ui.engine import Job
 from ui.run_views import lane_round
@@ -16,8 +19,23 @@ if TYPE_CHECKING:
 def streamed_runs(
     request: Request, windows: Sequence[int | None], pair: "Pair", job: Job
 ) -> list[Run]:
-    """The plain lane, then a speculative one per window, reporting each round as it ends."""
-    from models.race import sweep
+    return _streamed([replace(request, window=window) for window in windows], pair, job)
+
+
+def every_drafter(prompt: str, pair: "Pair", job: Job) -> list[Run]:
+    """Leaving out heads that have not been trained for this target."""
+    requests = []
+    for drafter in DRAFTERS:
+        with suppress(DraftlabError):
+            if drafter in TRAINED:
+                pair.heads(drafter)
+            requests.append(Request(prompt, drafter=drafter))
+    return _streamed(requests, pair, job)
+
+
+def _streamed(requests: Sequence[Request], pair: "Pair", job: Job) -> list[Run]:
+    """The plain lane, then a speculative one per request, reporting each round as it ends."""
+    from models.race import against_plain
 
     decoders = {
         lane: codecs.getincrementaldecoder("utf-8")("replace") for lane in ("plain", "speculative")
@@ -30,9 +48,9 @@ def streamed_runs(
 
     job.report("phase", phase="running")
     runs = []
-    for run in sweep(pair, request, windows, watch):
+    for run in against_plain(pair, requests, watch):
         runs.append(run)
         decoders["speculative"].reset()
-        if len(runs) < len(windows):
-            job.report("window", window=windows[len(runs)])
+        for following in requests[len(runs) :][:1]:
+            job.report("next", window=following.window, drafter=following.drafter)
     return runs

@@ -47,13 +47,13 @@ def play(question: str, case: Case) -> Setting | None:
     outcome = case.grade(guess)
     key = f"predict.says.{outcome.sentence}"
     ask.tell(outcome.right, key, (), **outcome.values)
-    curves, marks, setting = _picture(case, guess)
+    curves, marks, setting = picture(case, guess)
     along: figures.Along = "window" if isinstance(case, BestWindow) else "acceptance"
     figures.line_chart(curves, marks, along=along, description=texts(key, **outcome.values))
     return setting
 
 
-def _picture(case: Case, guess: int) -> tuple[list[Curve], list[Mark], Setting]:
+def picture(case: Case, guess: int) -> tuple[list[Curve], list[Mark], Setting]:
     texts = current_texts()
     name = texts("chart.speedup")
     if isinstance(case, BreakEven):

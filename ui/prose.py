@@ -1,6 +1,6 @@
 """Words on the page. Everything here goes out as escaped HTML, never as Markdown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from urllib.parse import urlencode
 
@@ -46,6 +46,21 @@ def address(page: str, **query: object) -> str:
 
 def link(label: str, href: str, css: str | None = None, **attributes: object) -> str:
     return tag("a", escape(label), href=href, css=css, **attributes)
+
+
+def pills(name: str, options: Mapping[str, str], chosen: str, title: str) -> str:
+    """Links that set one value in the URL and keep the rest."""
+    links = (
+        link(
+            label,
+            f"?{urlencode({name: value})}",
+            "pill",
+            data_keep="replace",
+            aria_current="true" if value == chosen else None,
+        )
+        for value, label in options.items()
+    )
+    return tag("div", tag("span", escape(title)), *links, css="pills")
 
 
 def table(caption: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:

@@ -21,6 +21,7 @@ class Shown:
 
     run: Run
     source: Source
+    disturbed: bool = False  # others kept the server busy while it was being timed
 
 
 def provenance(source: Source, origin: Origin, *details: str) -> dict[str, str]:
@@ -37,6 +38,10 @@ def provenance_line(source: Source, origin: Origin, *details: str) -> str:
     return tag("p", badge, " ", escape(said["detail"]), css="provenance")
 
 
+def cautions(shown: Shown) -> list[str]:
+    return [current_texts()("run.disturbed")] if shown.disturbed else []
+
+
 def setup(run: Run) -> tuple[str, str]:
     texts = current_texts()
     return findings.models(run.origin, texts), findings.settings(run.request, texts)
@@ -51,7 +56,13 @@ def lane_round(round_: Round, pieces: list[str]) -> dict[str, object]:
     }
 
 
-def show_race(shown: Shown, *, autoplay: bool = False, closing: tuple[str, ...] = ()) -> None:
+def show_race(
+    shown: Shown,
+    *,
+    autoplay: bool = False,
+    closing: tuple[str, ...] = (),
+    caution: tuple[str, ...] = (),
+) -> None:
     """Two lanes that can be replayed at their measured pace, and what they showed."""
     texts, run = current_texts(), shown.run
 
@@ -67,6 +78,7 @@ def show_race(shown: Shown, *, autoplay: bool = False, closing: tuple[str, ...] 
         lanes={"plain": lane(run.plain), "speculative": lane(run.speculative)},
         findings=[asdict(finding) for finding in findings.findings(run, texts)],
         remarks=[*findings.remarks(run, texts), *closing],
+        cautions=[*caution, *cautions(shown)],
         autoplay=autoplay,
     )
 

@@ -105,7 +105,7 @@ def _histogram(p: Percents, q: Percents, rule_name: str, seed: int) -> Histogram
 
 
 def show_many_draws() -> None:
-    texts, p = current_texts(), _percents("p")
+    texts = current_texts()
     chosen = url.one_of("rule", RULES) or "exact"
     seed, next_seed = url.seed(0)
     view(
@@ -116,6 +116,16 @@ def show_many_draws() -> None:
         chosen=chosen,
         again=(texts("sampling.many.again"), {"seed": next_seed}),
     )
+    show_histogram(chosen, seed)
+    source = "\n\n".join(inspect.getsource(function) for function in (rule.verify, rule.residual))
+    code = tag("pre", escape(source), translate="no", lang="en", tabindex=0)
+    prose.show(
+        tag("details", tag("summary", texts.html("sampling.many.source")), code, css="numbers")
+    )
+
+
+def show_histogram(chosen: str, seed: int) -> None:
+    texts, p = current_texts(), _percents("p")
     histogram = _histogram(p, _percents("q"), chosen, seed)
     rows = [
         (word, n / _DRAWS, texts("sampling.many.bar", share=n / _DRAWS, wanted=percent / 100))
@@ -123,11 +133,8 @@ def show_many_draws() -> None:
     ]
     tone, said = ("bad", "biased") if histogram.biased else ("good", "unbiased")
     sentence = texts.html(f"sampling.many.{said}", rate=histogram.acceptance)
-    source = "\n\n".join(inspect.getsource(function) for function in (rule.verify, rule.residual))
-    code = tag("pre", escape(source), translate="no", lang="en", tabindex=0)
     prose.show(
         bars(rows, "blue wide", marks=[percent / 100 for percent in p]),
         tag("p", sentence, css=f"verdict {tone}", role="status"),
         paragraph(f"sampling.many.about.{chosen}"),
-        tag("details", tag("summary", texts.html("sampling.many.source")), code, css="numbers"),
     )

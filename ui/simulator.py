@@ -4,9 +4,11 @@ from dataclasses import asdict
 from functools import lru_cache
 
 from lesson.story import story
+from lesson.survivors import GUIDED_GUESSES, GUIDED_ROUNDS, GUIDED_WINDOW
 from sim import limits
 from sim.frames import frames
-from sim.simulator import Setting, typical_seed
+from sim.simulator import Setting, play, typical_seed
+from sim.trace import Fate
 from ui import url
 from ui.language import current_texts
 from ui.prose import address
@@ -44,7 +46,16 @@ def setting_from_url() -> Setting:
     )
 
 
-def show_simulator() -> None:
+def guided_rows() -> list[list[tuple[str, Fate]]]:
+    return story(current_texts()).rows(play(GUIDED_GUESSES, GUIDED_WINDOW))[:GUIDED_ROUNDS]
+
+
+def show_guided_rounds(at: int | None = None) -> None:
+    """With `at`, that step is shown and there are no buttons."""
+    view("rounds", texts=["tokens", "player"], rows=guided_rows(), at=at)
+
+
+def show_simulator(*, projected: bool = False) -> None:
     setting = setting_from_url()
     text = story(current_texts())
     seed, next_seed = url.seed(opening_seed(setting, len(text.words)))
@@ -52,6 +63,7 @@ def show_simulator() -> None:
         "simulator",
         texts=["simulator.view", "tokens", "player"],
         setting=asdict(setting),
+        projected=projected,
         seed=seed,
         next_seed=next_seed,
         story=asdict(text),

@@ -1,6 +1,8 @@
 """The bridge to the browser views in assets/js/views."""
 
+import hashlib
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -8,14 +10,21 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from lesson import ASSETS
 from ui.language import current_texts
-from ui.server import scripts_path
 
 Action = dict[str, Any]
+SCRIPTS = ASSETS / "js"
+
+
+@cache
+def scripts_path() -> str:
+    """Named after the scripts' content, so that no browser keeps old ones after an upgrade."""
+    content = b"".join(file.read_bytes() for file in sorted(SCRIPTS.rglob("*.js")))
+    return f"lesson-scripts/{hashlib.sha256(content).hexdigest()[:12]}"
 
 
 @st.cache_resource(show_spinner=False)
 def _component() -> ComponentRenderer:
-    source = (ASSETS / "js" / "component.js").read_text("utf-8")
+    source = (SCRIPTS / "component.js").read_text("utf-8")
     return st.components.v2.component("draftlab", js=source, isolate_styles=False)
 
 

@@ -4,43 +4,37 @@ from dataclasses import asdict
 from statistics import mean
 
 from lesson import findings, recordings
+from lesson.bets import TENTHS, TOKENS_CHECKED, is_close
 from lesson.confidence import guessed_tokens
 from lesson.story import story
-from ui import ask, figures, prose
+from sim.costs import PassTimes
+from ui import access, ask, figures, prose
 from ui.engine import ENGINE
 from ui.figures import Curve
 from ui.language import current_texts
 from ui.run_views import provenance_line
 from ui.views import view
 
-TOKENS_CHECKED = 5
-_CLOSE_ENOUGH = 0.5
 _CHEAP = TOKENS_CHECKED / 2  # beyond this, a machine does not bear the lesson out
 
 
 def guess_pass_time() -> bool:
     """Returns whether the guess is locked."""
-    texts, pair = current_texts(), ENGINE.pair
+    texts, pair = current_texts(), ENGINE.pair if access.is_presenter() else None
     times = pair.times if pair else recordings.recorded_pass_times()
     truth = times.relative_time(TOKENS_CHECKED)
-
-    def is_close(tenths: int) -> bool:
-        return abs(tenths / 10 - round(truth, 1)) <= _CLOSE_ENOUGH + 1e-9
-
-    labels = {tenths: texts.number(tenths / 10, "1") + "×" for tenths in range(10, 61)}
+    labels = {tenths: texts.number(tenths / 10, "1") + "×" for tenths in TENTHS}
     prompt = texts("why.time.question", count=TOKENS_CHECKED)
-    tenths = ask.drag(ask.Slot("why.time"), prompt, labels, 30, is_close)
+    tenths = ask.drag(
+        ask.Slot("why.time"), prompt, labels, 30, lambda guess: is_close(guess, times)
+    )
     if tenths is None:
         return False
 
     key = f"why.time.{'cheap' if truth < _CHEAP else 'dear'}"
     values = {"count": TOKENS_CHECKED, "truth": truth, "guess": tenths / 10}
-    ask.tell(is_close(tenths), key, (), **values)
-    lengths = [length for length in times.tokens if length <= 8]
-    curves = [
-        Curve(texts("why.time.together"), lengths, [times.relative_time(n) for n in lengths]),
-        Curve(texts("why.time.apart"), lengths, lengths, figures.GREY, "dash"),
-    ]
+    ask.tell(is_close(tenths, times), key, (), **values)
+    curves = pass_time_curves(times)
     mark = figures.guess_mark(TOKENS_CHECKED, tenths / 10)
     figures.line_chart(curves, [mark], along="tokens", description=texts(key, **values))
     one_pass = texts("why.time.one_pass", milliseconds=1000 * times.seconds[0])
@@ -49,10 +43,24 @@ def guess_pass_time() -> bool:
     return True
 
 
-def show_mask(*, finished: bool = False) -> None:
+def pass_time_curves(times: PassTimes) -> list[Curve]:
+    texts, lengths = current_texts(), [length for length in times.tokens if length <= 8]
+    return [
+        Curve(texts("why.time.together"), lengths, [times.relative_time(n) for n in lengths]),
+        Curve(texts("why.time.apart"), lengths, lengths, figures.GREY, "dash"),
+    ]
+
+
+def show_mask(*, finished: bool = False, at: int | None = None) -> None:
+    """With `at`, that many passes are shown and there is no button."""
     words = story(current_texts()).words[: TOKENS_CHECKED + 1]
     view(
-        "mask", key=f"mask-{finished}", texts=["why.mask", "tokens"], words=words, finished=finished
+        "mask",
+        key=f"mask-{finished}",
+        texts=["why.mask", "tokens"],
+        words=words,
+        finished=finished,
+        at=at,
     )
 
 

@@ -53,7 +53,7 @@ def visit(browser, server):
         contexts.append(context)
         page = context.new_page()
         page.goto(f"./{path}")
-        page.locator(".dl h1").wait_for()
+        page.locator("h1").wait_for()
         return page
 
     yield open_page

@@ -175,7 +175,7 @@ def test_sampling_follows_the_dragged_distributions_and_a_broken_rule_shows(visi
     expect(page.locator(".verdict")).to_contain_text("No bias")
     page.get_by_role("button", name="Skip the residual").click()
     expect(page.locator(".verdict")).to_contain_text("Biased")
-    expect(page.locator("pre")).to_contain_text("if coin() * q[i][token] < p[i][token]:")
+    expect(page.locator("pre")).to_contain_text("if coin() * q[i][token] < wanted[token]:")
 
 
 def test_a_wrong_answer_links_to_the_setting_that_refutes_it(visit):

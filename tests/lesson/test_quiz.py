@@ -66,7 +66,7 @@ def test_every_refutation_is_a_real_screen(texts):
 
 
 def test_rounds_are_short_and_go_through_every_question():
-    rounds = [quiz_round(number) for number in range(1, 7)]
+    rounds = [quiz_round(number) for number in range(1, 8)]
     assert all(len(set(names)) == 5 and SURVIVORS in names for names in rounds)
     assert {name for names in rounds for name in names} == {*QUESTIONS, SURVIVORS}
     first = [QUESTIONS[name] for name in rounds[0] if name != SURVIVORS]

@@ -88,7 +88,7 @@ export function player({ t, state, signal, onDraw }) {
   }
 
   signal.addEventListener("abort", pause);
-  return { list, caption, buttons: [back, step, play], show };
+  return { list, caption, buttons: [back, step, play], show, moveTo };
 }
 
 function draftRow(t, number, tokens) {

@@ -5,6 +5,7 @@ import { wordRow } from "../lib/tokens.js";
 export default function ({ root, data, t, state, send }) {
   let latest = data;
   const text = el("span");
+  const cursor = el("span.cursor", { "aria-hidden": "true" }, "…");
   const field = el("input", {
     type: "text",
     "aria-label": t("live.drafter.field"),
@@ -58,7 +59,7 @@ export default function ({ root, data, t, state, send }) {
       el("span", {}, t("tokens.prompt")),
       el("q", { translate: "no" }, data.prompt),
     ),
-    el("p.so-far", { translate: "no" }, text, el("span.cursor", { "aria-hidden": "true" }, "…")),
+    el("p.so-far", { translate: "no" }, el("span", {}, text, cursor)),
     el("div.ask", {}, field, check),
     el("div.actions", {}, el("p.aside", {}, t("live.drafter.hint")), restart),
     results,

@@ -18,7 +18,7 @@ export default function ({ root, data, t, send, signal }) {
     setAvailable(stop, false);
     status.textContent = t("live.job.stopping");
   });
-  let sweptWindow = null;
+  let later = null; // in a series of runs, the one now going
 
   function say(key, values) {
     const text = t(`live.job.${key}`, values);
@@ -37,13 +37,14 @@ export default function ({ root, data, t, send, signal }) {
       Object.assign(bar, { hidden: false, max: total, value: done });
     },
     round(round) {
-      if (sweptWindow) say("window", { window: sweptWindow });
+      if (later?.window) say("window", later);
+      else if (later) say("drafter", { name: t(`drafters.${later.drafter}.name`) });
       else say(round.lane);
       lanes[round.lane].add(round);
       lanes[round.lane].follow();
     },
-    window(event) {
-      sweptWindow = event.window;
+    next(event) {
+      later = event;
       lanes.speculative.clear();
     },
   };

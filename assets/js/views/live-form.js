@@ -14,7 +14,7 @@ function restored() {
 
 export default function ({ root, data, t, state, send }) {
   const usual = { prompt: data.prompts[0].text, window: 4, length: 64, temperature: 0, pair: 0 };
-  const form = (state.form ??= { ...usual, auto: false, ...restored() });
+  const form = (state.form ??= { ...usual, auto: false, drafter: "model", ...restored() });
   if (!data.pairs[form.pair]) form.pair = 0;
 
   function change(values) {
@@ -64,6 +64,19 @@ export default function ({ root, data, t, state, send }) {
     { onchange: () => change({ pair: pair.selectedIndex }) },
     data.pairs.map(({ label }) => el("option", {}, label)),
   );
+  // Heads and lookup are at their best when they size each draft themselves.
+  const choose = (name) => change({ drafter: name, auto: name !== "model" });
+  const drafter = el(
+    "select",
+    { onchange: () => choose(drafter.value) },
+    data.drafters.map(([value, label]) => el("option", { value }, label)),
+  );
+  const runFastest = () => {
+    change({ drafter: data.fastest, auto: true });
+    submit();
+  };
+  const name = new Map(data.drafters).get(data.fastest);
+  const fastest = button(t("live.form.fastest", { name }), runFastest);
   const note = el("p.aside");
 
   function draw() {
@@ -73,10 +86,13 @@ export default function ({ root, data, t, state, send }) {
     );
     auto.checked = size.input.disabled = form.auto;
     pair.selectedIndex = form.pair;
+    drafter.value = form.drafter;
     const { download } = data.pairs[form.pair];
     const gigabytes = download / 1e9;
     run.textContent = download ? t("live.form.download", { gigabytes }) : t("live.form.run");
     setAvailable(run, !data.running);
+    setAvailable(fastest, !data.running);
+    fastest.hidden = download !== 0; // only the button that states a download may start one
     note.hidden = download === 0;
     note.textContent = t(`live.form.${download ? "download_note" : "size_unknown"}`);
   }
@@ -93,13 +109,18 @@ export default function ({ root, data, t, state, send }) {
 
   update(data);
   root.append(
-    el("div.ask", {}, prompt, run),
+    el("div.ask", {}, prompt, el("div.toolbar", {}, run, fastest)),
     note,
     el(
       "div.settings",
       {},
       el("div.pills", { role: "group", "aria-label": t("live.form.presets") }, presets),
-      el("label.field", {}, t("live.form.target"), pair),
+      el(
+        "div.actions",
+        {},
+        el("label.field", {}, t("live.form.drafter"), drafter),
+        el("label.field", {}, t("live.form.target"), pair),
+      ),
     ),
     el(
       "div.sliders",

@@ -4,7 +4,7 @@ import { button, el } from "../lib/dom.js";
 
 export default function ({ root, data, t, state }) {
   const size = data.words.length - 1;
-  state.passes ??= data.finished ? size : 0;
+  state.passes = data.at ?? state.passes ?? (data.finished ? size : 0);
   const panels = el("div.side-by-side");
   const caption = el("p.caption", { role: "status" });
   const press = button("", advance, "button.primary");
@@ -58,6 +58,6 @@ export default function ({ root, data, t, state }) {
   }
 
   draw();
-  if (!data.finished) root.append(el("div.toolbar", {}, press, caption));
+  if (!data.finished) root.append(el("div.toolbar", {}, data.at === null && press, caption));
   root.append(panels, el("p.aside", {}, t("why.mask.key")));
 }

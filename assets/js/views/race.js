@@ -66,6 +66,7 @@ export default function ({ root, data, t, state, signal }) {
       el("div", {}, el("p.prompt", {}, prompt), provenanceLine(data.provenance)),
       replay,
     ),
+    ...data.cautions.map((caution) => el("p.notice.caution", { role: "status" }, caution)),
     el(
       "div.lanes",
       {},

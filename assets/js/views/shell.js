@@ -12,7 +12,9 @@ export default function ({ data, t, signal }) {
   });
   // Outside a field, Streamlit takes R as "rerun" and C as "clear the caches".
   const swallow = (event) => {
-    const typing = event.target.matches?.("textarea, select, input[type=text]");
+    const typing = event.target.matches?.(
+      "textarea, select, input[type=text], input[type=password]",
+    );
     if (/^[rc]$/i.test(event.key) && !typing) event.stopPropagation();
   };
   addEventListener("keydown", swallow, { capture: true, signal });
@@ -29,6 +31,7 @@ function follow(event) {
   const link = event.target.closest?.(".dl a[href]");
   const elsewhere = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
   if (!link || elsewhere || event.defaultPrevented || link.origin !== location.origin) return;
+  if (link.hasAttribute("download")) return;
   event.preventDefault();
   const { keep } = link.dataset;
   const changes = Object.fromEntries(new URLSearchParams(link.search));

@@ -27,6 +27,7 @@ export default function ({ root, data, t, state, signal }) {
   const verdict = el("span");
   const expected = el("span.expected", { "data-testid": "expected-speedup" });
   const result = el("div.result", {}, speedup, verdict, expected);
+  const more = el("p.more-rounds");
   let urlTimer;
   let widthInEm = 0;
 
@@ -57,6 +58,16 @@ export default function ({ root, data, t, state, signal }) {
     const perColumn = Math.ceil(run.rows.length / columns);
     rounds.list.firstChild.style.gridTemplateRows = `repeat(${perColumn}, auto)`;
     rounds.show(run.rows);
+    if (data.projected) showWhatFits();
+  }
+
+  // Nothing on a projector scrolls, so the rounds that do not fit are only counted.
+  function showWhatFits() {
+    const all = [...rounds.list.firstChild.children];
+    const hidden = all.filter((row) => row.offsetTop + row.offsetHeight > rounds.list.clientHeight);
+    hidden.forEach((row) => row.classList.add("unfitting"));
+    const count = hidden.length;
+    more.textContent = count ? t("simulator.view.more", { count }) : "";
   }
 
   function address(seed) {
@@ -124,6 +135,7 @@ export default function ({ root, data, t, state, signal }) {
       legend(t),
     ),
     rounds.list,
+    data.projected ? more : "",
     el("div.sentences", {}, sentence("plain", texts[0]), sentence("speculative", texts[1])),
     el("p.aside", {}, t("simulator.view.explained")),
   );

@@ -9,7 +9,7 @@ export default function ({ root, data, t, state }) {
   const sentence = el("div.sentence", { translate: "no" });
   const caption = el("p.caption", { role: "status" });
   const press = button("", advance, "button.primary");
-  state.written = Math.min(state.written ?? 0, total);
+  state.written = Math.min(data.at ?? state.written ?? 0, total);
 
   function advance() {
     state.written = (state.written + 1) % (total + 1);
@@ -42,7 +42,7 @@ export default function ({ root, data, t, state }) {
       el("q", { translate: "no" }, data.prompt),
     ),
     sentence,
-    el("div.toolbar", {}, press, caption),
+    el("div.toolbar", {}, data.at === null && press, caption),
     passes.element,
     provenanceLine(data.provenance),
   );

@@ -1,0 +1,28 @@
+// The presenter's requests to the server's own routes.
+const POLL_MILLISECONDS = 1000;
+
+// Resolves to the answer, which has `error` if it was refused, or to null if none came.
+export async function request(path, method = "GET", body = undefined) {
+  const url = new URL(`${path}?lang=${document.documentElement.lang}`, document.baseURI);
+  const headers = { "Content-Type": "application/json" };
+  try {
+    const signal = AbortSignal.timeout(5000);
+    return await (await fetch(url, { method, headers, body: JSON.stringify(body), signal })).json();
+  } catch {
+    return null;
+  }
+}
+
+export async function watchCount(signal, onCount) {
+  while (!signal.aborted) {
+    const count = await request("class/count");
+    if (count && !count.error && !signal.aborted) onCount(count);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  }
+}
+
+export const isTyping = (event) =>
+  event.target.matches?.("textarea, select, input:not([type=range], [type=checkbox])");
+
+export const isPlainKey = (event) =>
+  !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);

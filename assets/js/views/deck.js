@@ -1,0 +1,100 @@
+// The clicker, and the strip under every slide. Moves start from the URL, not from what has been
+// drawn, so that quick presses are all counted.
+import { button, el } from "../lib/dom.js";
+import { go, withQuery } from "../lib/location.js";
+import { isPlainKey, isTyping } from "../lib/requests.js";
+
+const CLICKER = { PageDown: 1, PageUp: -1 };
+const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
+const FALLBACK_KEYS = ["r", "b", "."]; // a clicker's third button sends B or a full stop
+const KEPT = ["lang", "cut", "network", "p", "q"];
+const USUAL_REM = 21.5;
+
+export default function ({ root, data, t, send, signal }) {
+  const indexOf = (step, beat) =>
+    data.presses.findIndex(([s, b]) => s === step && (beat === null || b === beat));
+
+  function move(by) {
+    const query = new URLSearchParams(location.search);
+    const asked = indexOf(query.get("step"), query.get("beat"));
+    const next = data.presses[(asked < 0 ? indexOf(...data.at) : asked) + by];
+    if (!next) return;
+    document.querySelector("dialog[open]")?.close();
+    const url = new URL(location.pathname, location.href);
+    // A choice of the recording holds for the rest of its slide.
+    for (const name of next[0] === query.get("step") ? [...KEPT, "source"] : KEPT) {
+      if (query.has(name)) url.searchParams.set(name, query.get(name));
+    }
+    url.searchParams.set("step", next[0]);
+    url.searchParams.set("beat", next[1]);
+    go(url, { replace: true });
+  }
+
+  function toggleRecording() {
+    const url = withQuery({ source: "recorded" });
+    if (data.recorded) url.searchParams.delete("source");
+    go(url, { replace: true });
+  }
+
+  function toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else document.documentElement.requestFullscreen?.();
+  }
+
+  function onKey(event) {
+    const inControl = event.target.matches?.("input, textarea, select, dialog *");
+    const by = CLICKER[event.key] ?? (inControl ? 0 : ARROWS[event.key]);
+    // While a guess is being judged there is nothing to type, so the letters are keys again.
+    const free = !isTyping(event) || document.querySelector(".view-job");
+    const key = free && isPlainKey(event) ? event.key.toLowerCase() : "";
+    if (by && !event.altKey && !event.ctrlKey && !event.metaKey) {
+      if (!event.repeat) move(by);
+    } else if (data.falls_back && FALLBACK_KEYS.includes(key)) toggleRecording();
+    else if (key === "f") toggleFullScreen();
+    else return;
+    event.preventDefault(); // a focused slider would take PageDown as "decrease"
+    event.stopPropagation();
+  }
+
+  // Charts are drawn in pixels, so the server has to know how large the type is.
+  function reportScale() {
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const scale = Math.round((20 * rem) / USUAL_REM) / 20;
+    if (scale !== (data.scale ?? 1)) send({ scale });
+  }
+
+  const fill = el("i");
+  const clock = el("span");
+  const fallback = button("", toggleRecording, "quiet");
+  const switches = Object.entries(data.languages).map(([lang, name]) =>
+    el("a", { href: `?lang=${lang}`, lang, "data-keep": "replace" }, name),
+  );
+  root.append(
+    el("div.done-so-far", {}, fill),
+    el("a", { href: `./?lang=${document.documentElement.lang}`, translate: "no" }, "Draftlab"),
+    clock,
+    el("span.spacer", {}, fallback),
+    ...switches,
+    button("‹", () => move(-1), "turn", { "aria-label": t("teach.deck.back") }),
+    button("›", () => move(1), "turn", { "aria-label": t("teach.deck.next") }),
+  );
+  addEventListener("keydown", onKey, { capture: true, signal });
+  let resizing;
+  const onResize = () => {
+    clearTimeout(resizing);
+    resizing = setTimeout(() => signal.aborted || reportScale(), 300);
+  };
+  addEventListener("resize", onResize, { signal });
+
+  function update(fresh) {
+    data = fresh;
+    root.dataset.at = data.at.join("/");
+    fill.style.width = `${(100 * indexOf(...data.at)) / (data.presses.length - 1)}%`;
+    clock.textContent = data.clock;
+    fallback.hidden = !data.falls_back;
+    fallback.textContent = t(`teach.deck.${data.recorded ? "go_live" : "fall_back"}`);
+  }
+  update(data);
+  reportScale();
+  return update;
+}

@@ -1,0 +1,172 @@
+"""A class's votes in SQLite. A vote is on disk before anyone is told that it counted."""
+
+import hashlib
+import sqlite3
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sim.errors import DraftlabError
+
+SCHEMA_VERSION = 1
+MOST_PHONES = 500
+_CLASS_OVER_AFTER = 6 * 3600  # so that last night's rehearsal is not today's class
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS classes (
+    id INTEGER PRIMARY KEY, started INTEGER NOT NULL, active INTEGER NOT NULL,
+    shown_round INTEGER, is_open INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE IF NOT EXISTS rounds (
+    id INTEGER PRIMARY KEY, class INTEGER NOT NULL, poll TEXT NOT NULL, number INTEGER NOT NULL,
+    UNIQUE (class, poll, number));
+CREATE TABLE IF NOT EXISTS votes (
+    round INTEGER, voter TEXT, answer TEXT NOT NULL, PRIMARY KEY (round, voter)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS hands (
+    round INTEGER, answer TEXT, count INTEGER NOT NULL, PRIMARY KEY (round, answer)) WITHOUT ROWID;
+PRAGMA user_version = {SCHEMA_VERSION};
+COMMIT;
+"""
+
+
+@dataclass(frozen=True)
+class Round:
+    id: int
+    poll: str
+    number: int
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class Tally:
+    class_id: int
+    started: int  # the class, in Unix seconds
+    poll: str
+    number: int
+    phones: Counter[str]
+    hands: Counter[str]
+
+    @property
+    def counts(self) -> Counter[str]:
+        return self.phones + self.hands
+
+
+class Votes:
+    def __init__(self, file: Path, clock: Callable[[], float] = time.time) -> None:
+        self._file, self._clock = file, clock
+        self._lock = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+
+    def new_class(self) -> None:
+        with self._transaction() as db:
+            self._start_class(db)
+
+    def show(self, poll: str | None, number: int = 1, *, is_open: bool = False) -> None:
+        """Put a round before the class, or none. Any other round is closed by that."""
+        with self._transaction() as db:
+            class_id = self._class(db) or self._start_class(db)
+            key = (class_id, poll, number)
+            if poll:
+                db.execute("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?)", key)
+            db.execute(
+                "UPDATE classes SET active = ?, is_open = ?, shown_round = "
+                "(SELECT id FROM rounds WHERE (class, poll, number) = (?, ?, ?)) WHERE id = ?",
+                (int(self._clock()), is_open, *key, class_id),
+            )
+
+    def current(self) -> tuple[int | None, Round | None]:
+        """The class in progress, and the round that it is being shown."""
+        with self._transaction() as db:
+            return self._class(db), self._shown(db)
+
+    def cast(self, round_id: int, voter: str, answer: str) -> None:
+        with self._transaction() as db:
+            shown = self._shown(db)
+            if not (shown and shown.is_open and shown.id == round_id):
+                raise DraftlabError("round_closed")
+            key = (round_id, _pseudonym(round_id, voter))
+            (others,) = db.execute(
+                "SELECT count(*) FROM votes WHERE round = ? AND voter != ?", key
+            ).fetchone()
+            if others >= MOST_PHONES:
+                raise DraftlabError("class_full", limit=MOST_PHONES)
+            db.execute("INSERT OR REPLACE INTO votes VALUES (?, ?, ?)", (*key, answer))
+
+    def answer_of(self, round_id: int, voter: str) -> str | None:
+        with self._transaction() as db:
+            key = (round_id, _pseudonym(round_id, voter))
+            row = db.execute(
+                "SELECT answer FROM votes WHERE (round, voter) = (?, ?)", key
+            ).fetchone()
+        return str(row[0]) if row else None
+
+    def count_hands(self, round_id: int, counts: Mapping[str, int]) -> None:
+        with self._transaction() as db:
+            db.execute("DELETE FROM hands WHERE round = ?", (round_id,))
+            rows = [(round_id, answer, count) for answer, count in counts.items() if count]
+            db.executemany("INSERT INTO hands VALUES (?, ?, ?)", rows)
+
+    def tallies(self, poll: str | None = None) -> list[Tally]:
+        """This class's rounds of one poll, or else every round of every class."""
+        with self._transaction() as db:
+            rounds = db.execute(
+                "SELECT rounds.id, class, started, poll, number FROM rounds "
+                "JOIN classes ON classes.id = class WHERE :poll IS NULL "
+                "OR (poll, class) = (:poll, :class) ORDER BY rounds.id",
+                {"poll": poll, "class": self._class(db)},
+            ).fetchall()
+            queries = (
+                "SELECT answer, count(*) FROM votes WHERE round = ? GROUP BY answer",
+                "SELECT answer, count FROM hands WHERE round = ?",
+            )
+            tallies = []
+            for round_id, class_id, started, name, number in rounds:
+                phones, hands = (Counter(dict(db.execute(q, (round_id,)))) for q in queries)
+                tallies.append(Tally(class_id, started, name, number, phones, hands))
+            return tallies
+
+    def _class(self, db: sqlite3.Connection) -> int | None:
+        row = db.execute("SELECT id, active FROM classes ORDER BY id DESC LIMIT 1").fetchone()
+        return int(row[0]) if row and self._clock() - row[1] < _CLASS_OVER_AFTER else None
+
+    def _start_class(self, db: sqlite3.Connection) -> int | None:
+        now = int(self._clock())
+        return db.execute(
+            "INSERT INTO classes (started, active) VALUES (?, ?)", (now, now)
+        ).lastrowid
+
+    def _shown(self, db: sqlite3.Connection) -> Round | None:
+        row = db.execute(
+            "SELECT rounds.id, poll, number, is_open FROM classes "
+            "JOIN rounds ON rounds.id = shown_round WHERE classes.id = ?",
+            (self._class(db),),
+        ).fetchone()
+        return Round(row[0], row[1], row[2], bool(row[3])) if row else None
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock:
+                self._connection = self._connection or self._open()
+                with self._connection:
+                    yield self._connection
+        except (OSError, sqlite3.Error) as error:
+            raise DraftlabError("votes_unusable", path=self._file, detail=str(error)) from error
+
+    def _open(self) -> sqlite3.Connection:
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        connection = sqlite3.connect(self._file, check_same_thread=False)
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > SCHEMA_VERSION:
+            connection.close()
+            raise DraftlabError("votes_newer", path=self._file, version=version)
+        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;" + _SCHEMA)
+        return connection
+
+
+def _pseudonym(round_id: int, voter: str) -> str:
+    """Different in every round, so that the file cannot link one person's answers."""
+    return hashlib.sha256(f"{round_id} {voter}".encode()).hexdigest()[:24]

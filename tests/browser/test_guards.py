@@ -1,0 +1,178 @@
+"""Who may do what, asked of the real server, directly and through real nginx."""
+
+import asyncio
+import json
+import shutil
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.clients import Phone, Tab, fetch, presenter_cookie
+from benchmarks.stage import free_port, wait_until_listening
+from cli.launch import ROOT
+from lesson.server_log import EXAMPLE
+from lesson.votes import MOST_PHONES, Votes
+from tests.browser.classroom import KEY, arrived, classroom, phone, unlock
+
+PRESENTER_ONLY = [
+    ("class/results.csv", None),
+    ("class/count", None),
+    ("class/hands", {"round": 1, "counts": [9, 9, 9]}),
+    ("lesson-jobs/any", None),
+]
+NOT_THE_KEY = [
+    {},
+    {"X_Forwarded_For": "127.0.0.1", "X_Real_IP": "127.0.0.1"},
+    {"Cookie": "draftlab_presenter="},
+    {"Cookie": "draftlab_presenter=ñ"},
+    {"Authorization": "Bearer "},
+    {"Authorization": f"Bearer {KEY[:-1]}"},
+]
+
+
+@pytest.fixture
+def room(tmp_path):
+    with classroom(tmp_path) as server:
+        yield server
+
+
+async def assert_guarded(port, under=""):
+    for path, body in PRESENTER_ONLY:
+        for headers in NOT_THE_KEY:
+            status, _, _ = await fetch(port, f"{under}{path}?key={KEY}", body, **headers)
+            assert status == 403, (path, headers)
+    for wrong in ("", None, KEY[::-1], "ñ"):
+        status, headers, _ = await fetch(port, f"{under}class/key", {"key": wrong})
+        assert (status, "set-cookie" in headers) == (403, False)
+    _, headers, _ = await fetch(port, f"{under}class/key", {"key": f" {KEY.upper()} "})
+    assert "HttpOnly" in headers["set-cookie"]
+    status, _, _ = await fetch(port, f"{under}class/results.csv", Authorization=f"Bearer {KEY}")
+    assert status == 200
+
+
+async def open_a_vote(server):
+    cookie = await presenter_cookie(server.port, KEY)
+    return await Tab.open(server.port, "teach?step=lossless", cookie)
+
+
+def test_a_student_on_loopback_can_vote_and_nothing_more(room):
+    async def check():
+        await assert_guarded(room.port)
+        await open_a_vote(room)
+        student = await Tab.open(room.port, "teach?step=lossless&beat=reveal")
+        assert "deck" not in student.views
+        assert "verdict good" not in student.prose
+        await (ana := Phone(room.port)).join()
+        assert ana.state["round"]["open"]
+        assert "right" not in json.dumps(ana.state)
+        for bad in (3, -1, "0", True, None, [0], "x" * 5000):
+            assert await ana.vote(bad) == 400
+        assert (await ana.vote(0, round_id=99), await ana.vote(0)) == (409, 200)
+        assert (await fetch(room.port, "join/state"))[0] == 400
+
+    run(check())
+
+
+def test_a_full_class_refuses_clearly_and_a_kill_loses_no_confirmed_vote(room, tmp_path):
+    async def check():
+        await open_a_vote(room)
+        phones = [Phone(room.port) for _ in range(MOST_PHONES)]
+        for each in phones:
+            assert await each.look() == 200
+        assert await (late := Phone(room.port)).look() == 429
+        assert f"takes {MOST_PHONES} phones" in late.state["error"]
+        confirmed = []
+
+        async def vote(each):
+            confirmed.append(await each.vote(1))
+            if len(confirmed) == 40:
+                room.process.kill()
+
+        await asyncio.gather(*map(vote, phones[:150]), return_exceptions=True)
+        return confirmed.count(200)
+
+    confirmed = run(check())
+    room.process.wait()
+    (tally,) = Votes(tmp_path / "votes.sqlite").tallies()
+    assert tally.phones.total() >= confirmed >= 40
+
+
+def test_waiting_phones_are_answered_when_the_server_stops(room):
+    async def check():
+        await (ana := Phone(room.port)).join()
+        waiting = asyncio.create_task(ana.look(wait=True))
+        await Phone(room.port).join()
+        room.process.send_signal(signal.SIGINT)
+        assert await asyncio.wait_for(waiting, 15) == 200  # it would be held for 25 s
+
+    run(check())
+    room.process.wait(20)
+
+
+def run(coroutine):
+    """In a thread, because Playwright keeps an event loop of its own in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
+@dataclass
+class Proxy:
+    port: int
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}/draftlab/"
+
+
+@contextmanager
+def nginx(folder, upstream):
+    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    if not program:
+        pytest.skip("nginx is not installed")
+    port, documented = free_port(), (ROOT / "docs" / "nginx.conf").read_text()
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    (folder / "nginx.conf").write_text(
+        "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;"
+        + "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        + f"server {{ listen 127.0.0.1:{port};\n{documented.replace('8501', str(upstream))} }} }}"
+    )
+    process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
+    try:
+        wait_until_listening(process, port)
+        yield Proxy(port)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def test_the_documented_configuration_through_real_nginx(visit, room, tmp_path):
+    with nginx(tmp_path, room.port) as proxy:
+        run(assert_guarded(proxy.port, "draftlab/"))
+        page = visit("teach?step=speed", at=proxy)
+        unlock(page, "wrong")
+        expect(page.get_by_role("alert")).to_contain_text("not the presenter key")
+        unlock(page)
+        arrived(page, "speed/vote")
+        expect(page.locator(".address")).to_have_text(f"127.0.0.1:{proxy.port}/draftlab/join")
+        student = phone(visit, proxy)
+        student.get_by_role("button", name="Sooner").click()
+        expect(page.get_by_test_id("votes")).to_have_text("1")
+
+        student.get_by_role("link", name="Open the whole lesson").click()
+        student.get_by_role("link", name="Next").click()
+        expect(student.locator("h1")).to_have_text("Now add a worse model")
+        student.goto("./serving?step=log")
+        log = {
+            "name": "big.log",
+            "mimeType": "text/plain",
+            "buffer": b"x" * 3_000_000 + EXAMPLE.encode(),
+        }
+        student.locator("input[type=file]").set_input_files(log)
+        expect(student.get_by_test_id("acceptance")).to_contain_text("80%")
+        student.goto("./teach")
+        expect(student.locator("h1")).to_have_text("For the presenter")

@@ -1,0 +1,223 @@
+"""The projector and the phones, together."""
+
+import csv
+import re
+
+import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+from playwright.sync_api import expect
+
+from benchmarks.stage import DRAFTLAB
+from lesson import deck
+from lesson.texts import languages
+from tests.browser.classroom import KEY, arrived, classroom, click, phone, unlock
+from tests.browser.test_course import inspect
+
+PROJECTORS = [(1024, 768), (1280, 720), (1920, 1080)]
+FAULTS = """() => {
+  const faults = [], floor = document.querySelector(".view-deck").getBoundingClientRect().top;
+  for (const element of document.querySelectorAll("html, [data-testid=stMain], .st-key-slide *")) {
+    if (!element.checkVisibility() || element.closest(".js-plotly-plot *")) continue;
+    const style = getComputedStyle(element), box = element.getBoundingClientRect();
+    const name = `${element.tagName}.${element.className}`;
+    const over = Math.max(element.scrollHeight - element.clientHeight,
+                          element.scrollWidth - element.clientWidth);
+    if (/auto|scroll/.test(style.overflow) && over > 1) faults.push(`scrolls by ${over}: ${name}`);
+    const isPart = element.matches(".dl, .stPlotlyChart");
+    if (isPart && box.bottom > floor + 1) faults.push(`low: ${name}`);
+    if (box.right > innerWidth + 1 && !element.closest(".ticks")) faults.push(`wide: ${name}`);
+    const isToken = element.matches(".token, .piece > span, .written, .position span, .so-far");
+    if (isToken && parseFloat(style.fontSize) < 28) faults.push(`small: ${name}`);
+  }
+  return faults;
+}"""
+
+
+@pytest.fixture
+def room(tmp_path):
+    with classroom(tmp_path) as server:
+        yield server
+
+
+def present(visit, server, query="", **options):
+    page = visit(f"teach?{query}", at=server, **options)
+    unlock(page)
+    page.locator(".view-deck").wait_for()
+    return page
+
+
+def hands(page, *counts):
+    page.keyboard.press("h")
+    for field, count in zip(page.locator("dialog input").all(), counts, strict=False):
+        with page.expect_response("**/class/hands*"):
+            field.fill(str(count))
+    page.keyboard.press("Enter")
+
+
+@pytest.mark.parametrize("language", languages())
+def test_every_beat_fits_every_projector(visit, room, language):
+    page = present(visit, room, f"lang={language}", reduced_motion="reduce")
+    faults = {}
+    for number, (slide, beat) in enumerate(deck.presses(50)):
+        if number:
+            click(page, f"{slide}/{beat}")
+        if beat in deck.ROUND_OF_BEAT:
+            page.get_by_test_id("votes").wait_for()
+            expect(page.locator(".verdict, .js-plotly-plot, .winner")).to_have_count(0)
+            hands(page, 12, 140, 7)
+        elif beat == "reveal":
+            page.locator(".scatterlayer .trace, .winner").first.wait_for()
+        elif slide == "sliders":
+            page.get_by_role("slider").first.fill("12")
+        elif slide == "game":
+            for turn in range(3):
+                page.get_by_role("textbox").fill(
+                    "extraordinarily " * 2 + "an unusual thing to say here"
+                )
+                page.keyboard.press("Enter")
+                expect(page.locator(".round")).to_have_count(turn + 1)
+        for width, height in PROJECTORS:
+            page.set_viewport_size({"width": width, "height": height})
+            try:  # a chart is redrawn for the new size
+                page.wait_for_function(f"!({FAULTS})().length", timeout=4000)
+            except PlaywrightTimeout:
+                faults[slide, beat, width] = page.evaluate(FAULTS)
+        page.set_viewport_size({"width": 1280, "height": 720})
+        expect(page.get_by_role("alert")).to_have_count(0)
+        assert KEY[:4] not in page.url + page.locator("body").inner_text()
+    assert faults == {}
+
+
+def test_the_clicker_wins_over_a_slider_and_f5_keeps_the_place(visit):
+    page = visit("teach?cut=15&step=sliders")  # on its own laptop it needs no key
+    slider = page.get_by_role("slider", name="Acceptance rate")
+    slider.click()
+    click(page, "breakeven/vote")
+    for _ in range(3):  # faster than the server answers
+        page.keyboard.press("PageDown")
+    arrived(page, "breakeven/reveal")
+    page.reload()
+    expect(page.locator(".verdict")).to_contain_text("57%")
+    click(page, "breakeven/revote", "PageUp")
+    expect(page.locator(".verdict")).to_have_count(0)
+    inspect(page)
+    page.goto("./teach?cut=15&step=sliders")
+    slider.click()
+    click(page, "round/6", "PageUp")
+    expect(page.get_by_test_id("target-passes")).to_have_text("3")
+    click(page, "round/5", "PageUp")
+    expect(page.get_by_test_id("target-passes")).to_have_text("2")
+
+
+def test_a_class_votes_changes_its_mind_and_votes_again(visit, room):
+    page = present(visit, room)
+    ana, ben = phone(visit, room), phone(visit, room, locale="es-MX")
+    expect(page.get_by_test_id("phones")).to_have_text("2 phones have joined")
+    assert len(ana.request.get("./join").body()) < 100_000
+    assert ana.evaluate(
+        "performance.getEntriesByType('resource').every(e => /join.state/.test(e.name))"
+    )
+
+    page.goto("./teach?step=speed")
+    ana.get_by_role("button", name="Later").click()
+    ana.get_by_role("button", name="Sooner").click()
+    expect(ana.get_by_role("status")).to_contain_text("Counted: Sooner")
+    second_tab = ana.context.new_page()
+    second_tab.goto("./join")
+    expect(second_tab.get_by_role("button", name="Sooner")).to_have_attribute(
+        "aria-pressed", "true"
+    )
+    second_tab.get_by_role("button", name="Sooner").click()
+    ben.get_by_role("button", name="Más tarde").click()
+    expect(page.get_by_test_id("votes")).to_have_text("2")
+
+    ben.context.set_offline(True)  # asleep while the class moves on
+    page.goto("./teach?step=breakeven")
+    ana.get_by_role("slider").fill("20")
+    expect(ana.get_by_role("status")).to_contain_text("Counted: 20%")
+    hands(page, 0, 0, 3)
+    expect(page.get_by_test_id("votes")).to_have_text("4")
+    click(page, "breakeven/discuss")
+    expect(ana.get_by_role("status")).to_contain_text("closed. You said: 20%")
+    click(page, "breakeven/revote")
+    ben.context.set_offline(False)
+    expect(ben.locator(".context")).to_contain_text("Segunda votación")
+    for student, guess in ((ana, "55"), (ben, "90")):
+        student.get_by_role("slider").fill(guess)
+        expect(student.get_by_role("status")).to_contain_text(f": {guess}")
+    click(page, "breakeven/reveal")
+    expect(page.locator(".legendtext")).to_contain_text(
+        ["First vote: 0 of 4 right", "Second vote: 1 of 2 right"]
+    )
+
+    page.goto("./teach?step=end")
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Save the votes").click()
+    rows = csv.DictReader(saving.value.path().read_text("utf-8-sig").splitlines())
+    assert [(r["poll"], r["round"], r["answer"], r["phones"], r["hands"]) for r in rows] == [
+        ("speed", "1", "faster", "1", "0"),
+        ("speed", "1", "slower", "1", "0"),
+        ("breakeven", "1", "20", "1", "3"),
+        ("breakeven", "2", "55", "1", "0"),
+        ("breakeven", "2", "90", "1", "0"),
+    ]
+    page.get_by_role("button", name="Lock this browser").click()
+    expect(page.locator("h1")).to_have_text("For the presenter")
+
+
+def test_a_killed_server_comes_back_to_the_same_class(visit, tmp_path):
+    with classroom(tmp_path) as server:
+        page, ana, ben = (
+            present(visit, server, "step=speed"),
+            phone(visit, server),
+            phone(visit, server),
+        )
+        ana.get_by_role("button", name="Later").click()
+        expect(ana.get_by_role("status")).to_contain_text("Counted")
+    ben.get_by_role("button", name="Sooner").click()
+    expect(ben.get_by_role("status")).to_contain_text("Trying again")
+    with classroom(tmp_path, port=server.port):
+        expect(ben.get_by_role("status")).to_contain_text("Counted: Sooner")
+        page.reload()
+        expect(page.get_by_test_id("votes")).to_have_text("2")
+
+
+def test_slides_go_on_when_votes_cannot_be_stored(visit, tmp_path):
+    (tmp_path / "votes.sqlite").write_text("not a database" * 99)
+    with classroom(tmp_path) as server:
+        page = present(visit, server, "step=window")
+        expect(page.get_by_role("alert")).to_contain_text("Votes cannot be stored")
+        click(page, "window/reveal")
+        expect(page.locator(".verdict")).to_contain_text("A window of 6")
+
+
+def test_live_steps_are_warm_guarded_and_one_key_from_a_recording(visit, tmp_path, tiny):
+    models = ("--target", tiny.target, "--draft", tiny.draft)
+    with classroom(tmp_path, *models, command=(*DRAFTLAB, "--no-browser", "--port")) as server:
+        student = visit("live", at=server)
+        expect(student.locator(".notice")).to_contain_text("only the presenter")
+        expect(student.get_by_test_id("run")).to_have_count(0)
+        page = present(visit, server)
+        expect(page.get_by_test_id("models")).to_have_text("The models are warm.", timeout=120_000)
+        student.goto("./live?step=drafter")
+        expect(student.locator(".badge")).to_have_text("Recorded")
+
+        page.goto("./teach?step=code")
+        arrived(page, "code/ready")
+        click(page, "code/run")
+        expect(page.locator(".view-race .badge")).to_have_text("Live")
+        page.keyboard.press("r")
+        expect(page.locator(".view-race .badge")).to_have_text("Recorded")
+        page.reload()
+        expect(page.locator(".view-race .badge")).to_have_text("Recorded")
+        page.keyboard.press("r")
+        expect(page.locator(".view-race .badge")).to_have_text("Live")
+
+
+def test_a_live_step_that_fails_shows_its_recording(visit, tmp_path):
+    (broken := tmp_path / "model").mkdir()
+    models = ("--target", str(broken), "--draft", str(broken))
+    with classroom(tmp_path, *models, command=(*DRAFTLAB, "--no-browser", "--port")) as server:
+        page = present(visit, server, "step=code&beat=run")
+        expect(page.locator(".view-race .badge")).to_have_text("Recorded", timeout=120_000)
+        expect(page.locator(".caution")).to_have_text(re.compile("did not finish"))

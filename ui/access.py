@@ -1,0 +1,93 @@
+"""Who may present, export and run models. No address is trusted: behind a proxy all are local."""
+
+import hashlib
+import hmac
+import ipaddress
+import os
+import re
+import secrets
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+
+import psutil
+import streamlit as st
+from starlette.requests import Request
+
+from lesson.texts import FALLBACK, best_language, texts_for
+from models.shelf import data_folder
+
+COOKIE = "draftlab_presenter"
+_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another
+_KEY_LENGTH = 16  # 79 bits, which needs no limit on attempts
+
+
+def listening_beyond_loopback() -> bool:
+    """By the sockets too, since another server can run this app and ignore Streamlit's options."""
+    addresses = [st.get_option("server.address") or "0.0.0.0"]
+    with suppress(psutil.Error, OSError):
+        sockets = psutil.Process().net_connections("tcp")
+        addresses += [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN]
+    return not all(map(is_loopback, addresses))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def asked_for_a_classroom() -> bool:
+    return os.environ.get("DRAFTLAB_CLASSROOM", "") not in ("", "0")
+
+
+@cache
+def guarded() -> bool:
+    return asked_for_a_classroom() or listening_beyond_loopback()
+
+
+@cache
+def presenter_key() -> str:
+    """Printed once. It is kept between starts, so that a restart in class does not ask for it."""
+    file, key = data_folder() / "presenter-key", ""
+    with suppress(OSError, ValueError):
+        key = _bare(file.read_text("ascii"))
+    if len(key) < _KEY_LENGTH:
+        key = "".join(secrets.choice(_LETTERS) for _ in range(_KEY_LENGTH))
+        with suppress(OSError):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch(0o600)
+            file.write_text(key, "ascii")
+    grouped = "-".join(re.findall(".{1,4}", key))
+    language = best_language(os.environ.get(name, "") for name in ("DRAFTLAB_LANG", "LANG"))
+    print(texts_for(language or FALLBACK)("cli.key", key=grouped), file=sys.stderr, flush=True)
+    return key
+
+
+def is_the_key(typed: str) -> bool:
+    return hmac.compare_digest(_bare(typed), presenter_key())
+
+
+def pass_for_the_cookie() -> str:
+    return hmac.new(presenter_key().encode(), b"presenter", hashlib.sha256).hexdigest()
+
+
+def is_presenter() -> bool:
+    """For a page. Its cookies are those that opened its connection."""
+    return _admits(st.context.cookies)
+
+
+def sent_by_the_presenter(request: Request) -> bool:
+    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+    return _admits(request.cookies) or (scheme == "Bearer" and is_the_key(key))
+
+
+def _admits(cookies: Mapping[str, str]) -> bool:
+    shown = cookies.get(COOKIE, "").encode(errors="replace")
+    return not guarded() or hmac.compare_digest(shown, pass_for_the_cookie().encode())
+
+
+def _bare(typed: str) -> str:
+    return re.sub("[^a-z0-9]", "", typed.lower())
