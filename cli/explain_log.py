@@ -9,7 +9,9 @@ from pathlib import Path
 
 from cli.terminal import say, say_json
 from lesson import log_verdict, server_log
+from lesson.log_summary import Summary
 from lesson.texts import Texts
+from sim import limits
 from sim.errors import DraftlabError
 
 _PIECE_BYTES = 1 << 20
@@ -33,7 +35,7 @@ def main(options: Namespace, texts: Texts) -> int:
     return 0
 
 
-def _read(name: str) -> server_log.Summary:
+def _read(name: str) -> Summary:
     reader = server_log.LogReader()
     try:
         with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream:
@@ -47,5 +49,5 @@ def _read(name: str) -> server_log.Summary:
 
 
 def _simulator_query(verdict: log_verdict.Verdict) -> str:
-    window, cost = verdict.best_window, verdict.draft_cost
+    window, cost = limits.WINDOW.clamp(verdict.window), verdict.draft_cost
     return f"acceptance={verdict.acceptance:.2f}&window={window}&cost={cost:.2f}"

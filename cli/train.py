@@ -13,7 +13,9 @@ from cli.loading import checked_plan, download
 from cli.terminal import note, say, say_json
 from lesson.recordings import RECIPES
 from lesson.texts import Texts
+from models import shelf
 from models.catalog import PairChoice
+from sim.card import read_card
 from sim.encoding import decoded
 from sim.errors import DraftlabError
 from sim.run import TRAINED
@@ -43,6 +45,9 @@ def main(options: Namespace, texts: Texts) -> int:
             with _bar(texts("cli.train.training", drafter=drafter)) as progress:
                 card, file = workshop.train(drafter, options.epochs, progress)
             trained[drafter] = {"file": str(file), **asdict(card)}
+            shipped = shelf.SHIPPED_HEADS / file.name
+            if shipped.exists() and (theirs := read_card(shipped)).fingerprint == card.fingerprint:
+                note(texts("cli.train.replaces", first=theirs.accuracy[0], path=file))
             if not options.json:
                 say(texts("cli.train.done", drafter=drafter, first=card.accuracy[0], path=file))
     except KeyboardInterrupt:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from lesson.server_log import Engine, Summary
+from lesson.log_summary import Engine, Summary
 from lesson.texts import Texts
 from sim import theory
 from sim.errors import DraftlabError
@@ -41,7 +41,7 @@ def explain(summary: Summary, window: int | None, draft_cost: float) -> Verdict:
         summary.lines,
         summary.other_lines,
         window,
-        summary.fits(window) and summary.positions in (0, window),
+        summary.fits(window),
         per_pass,
         summary.logged_rate,
         acceptance,

@@ -1,5 +1,6 @@
 """The lesson's questions as a class votes on them. Answers come from `sim` or measurements."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
@@ -109,4 +110,7 @@ def polls() -> dict[str, Poll]:
 def counted_right(poll: Poll, texts: Texts) -> str:
     """The answer, or the range of answers, that counts as right."""
     first, *more = (poll.label(texts, answer) for answer in poll.answers if poll.is_right(answer))
-    return texts("teach.range", low=first, high=more[-1]) if more else first
+    if not more:
+        return first
+    unit_once = re.sub(r" [^\W\d]+$", "", first)
+    return texts("teach.range", low=unit_once, high=more[-1])

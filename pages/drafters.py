@@ -30,7 +30,7 @@ elif step.name == "compare":
     if not session.job:
         drafters.show_comparison(drafters.contest(session))
         step.lead_on()
-        if session.models_are_here():
+        if session.models_are_here("lookup"):
             view("button", on_action=run_them_all, label=texts("drafters.compare.run"))
         drafters.show_published()
 elif step.name == "tree":

@@ -61,7 +61,7 @@ elif step.name == "clock":
     clock.show_clock(shown)
     step.lead_on()
     prose.show(tag("h2", texts.html("live.sweep.title")), paragraph("live.sweep.lede"))
-    if session.models_are_here() and not session.job:
+    if session.models_are_here(shown.run.request.drafter) and not session.job:
         label = texts("live.sweep.start", count=len(recordings.SWEEP_WINDOWS))
         view("button", on_action=start_sweep, label=label)
     session.show_status()

@@ -29,7 +29,8 @@ session = live_session(place)
 if st.session_state.get("place") != place:
     st.session_state["place"] = place
     class_live.leave(session)
-class_live.warm_up(session)
+if beat != "run":  # which loads the models itself
+    class_live.warm_up(session)
 
 
 def keep_scale(action: Action) -> None:
@@ -37,11 +38,16 @@ def keep_scale(action: Action) -> None:
         st.session_state["projector_scale"] = scale
 
 
+def take_back(action: Action) -> None:
+    if action.get("take_back"):
+        st.session_state.pop("told", None)
+
+
 def tell_the_phones() -> tuple[Round | None, list[Tally], str]:
     """The round, its poll's tallies and any trouble. A class goes on without its votes."""
     try:
-        # Only on arrival, or a tab that was left open would pull the phones back at each rerun.
-        if st.session_state.get("told") != place:
+        # Only on arrival, and not by a bare /teach: another tab must not close a vote by opening.
+        if st.session_state.get("told") != place and "step" in st.query_params:
             ROOM.show(slide.poll, slide.round_at(beat), is_open=beat in deck.ROUND_OF_BEAT)
             st.session_state["told"] = place
         _, shown = ROOM.votes.current()
@@ -80,7 +86,7 @@ with st.container(key="slide"):
         else:
             slides.heading(poll.section, poll.values)
             class_votes.show_question(slide.poll)
-        if shown:
-            class_votes.show_count(shown, tallies, counting=beat != "reveal")
+        if not trouble:
+            class_votes.show_count(slide.poll, shown, tallies, take_back, counting=beat != "reveal")
     if trouble and (slide.name == "welcome" or beat in deck.ROUND_OF_BEAT):
         prose.show(prose.notice(trouble, problem=True))

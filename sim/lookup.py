@@ -12,7 +12,6 @@ from sim.rule import Coin
 from sim.window import Window
 
 _LONGEST_MATCH = 12
-_EVEN_ODDS_AT = 4  # a match of this many tokens goes on about half the time
 
 
 @dataclass(frozen=True)
@@ -26,9 +25,14 @@ class LookupDrafter:
         guesses: list[Guess] = []
         for ahead in range(theory.WINDOWS[-1] if matched else 0):
             text.append(text[source + ahead])  # a repeating text is copied from the copy
-            chance *= (matched + ahead) / (matched + ahead + _EVEN_ODDS_AT)
+            chance *= _chance_of_going_on(matched + ahead)
             guesses.append(Guess(text[-1], guesses[-1] if guesses else None, chance))
         return likeliest_tree(guesses, self.window, limit, self.target_vocabulary_size)
+
+
+def _chance_of_going_on(matched: int) -> float:
+    """Fitted to the default target's answers: 0.16 after one token, 0.45 after two, then to 0.9."""
+    return (matched - 0.7) / (matched + 0.9)
 
 
 def longest_match(tokens: Sequence[int]) -> tuple[int, int]:

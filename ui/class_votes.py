@@ -15,7 +15,7 @@ from ui.language import current_texts
 from ui.presenter_routes import MOST_HANDS
 from ui.prose import paragraph, tag
 from ui.run_views import provenance_line
-from ui.views import view
+from ui.views import Action, view
 
 Picture = tuple[list[Curve], Mark, Along, Callable[[int], float]]  # and where a guess is drawn
 
@@ -35,14 +35,25 @@ def show_question(name: str) -> None:
     prose.show(tag("div", tag("div", question, options), invitation.card("join"), css="poll"))
 
 
-def show_count(shown: Round, tallies: Sequence[Tally], *, counting: bool) -> None:
+def show_count(
+    name: str,
+    shown: Round | None,
+    tallies: Sequence[Tally],
+    on_action: Callable[[Action], None],
+    *,
+    counting: bool,
+) -> None:
     """With the form for a show of hands, which can also be filled in after the reveal."""
-    texts, poll = current_texts(), polls()[shown.poll]
-    hands = next((each.hands for each in tallies if each.number == shown.number), Counter())
+    texts, poll = current_texts(), polls()[name]
+    hands = next(
+        (each.hands for each in tallies if shown and each.number == shown.number), Counter()
+    )
     view(
         "class-count",
         texts=["teach.count"],
-        round=shown.id,
+        on_action=on_action,
+        round=shown and shown.id,
+        is_open=shown and shown.is_open,
         counting=counting,
         slider=poll.is_slider,
         most=MOST_HANDS,

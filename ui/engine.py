@@ -85,10 +85,11 @@ class Engine:
         self, choice: PairChoice, work: Work, owner_is_there: Callable[[], bool], agreed_bytes: int
     ) -> Job:
         """Nothing is downloaded beyond `agreed_bytes`, the size that the user was shown."""
-        # A run that was just stopped is in its last round, and worth waiting for.
-        patience = _GRACE_SECONDS if self._job and self._job.stopped else 0
+        last = self._job.events[-1] if self._job and self._job.events else {}
+        # A run that was stopped, or whose tab was reloaded, is about to end and worth waiting for.
+        ending = self._job and (self._job.stopped or not self._job.owner_is_there())
+        patience = 2 * _GRACE_SECONDS if ending and last.get("kind") != "download" else 0
         if not self._lock.acquire(timeout=patience):
-            last = self._job.events[-1] if self._job and self._job.events else {}
             if last.get("kind") == "download":
                 raise DraftlabError("busy_downloading", share=last["done"] / max(last["total"], 1))
             raise DraftlabError("busy")

@@ -120,7 +120,7 @@ def line_chart(
     y_format = {"tickformat": ".0%"} if along == "position" else {"ticksuffix": "×"}
     figure.update_layout(
         template="none",
-        height=round(440 * projected) if projected else 300,
+        height=round(420 * projected) if projected else 300,
         margin={"l": 10, "r": 10, "t": 10, "b": 10},
         font={"family": "Source Sans, sans-serif", "size": 17 * zoom, "color": INK},
         paper_bgcolor="rgba(0,0,0,0)",

@@ -107,7 +107,8 @@ class LiveSession:
             else:
                 self.problem = DraftlabError("stopped")
 
-        self.start(self.choice, partial(live_work.every_drafter, recordings.PROMPTS[prompt]), keep)
+        work = partial(live_work.every_drafter, recordings.PROMPTS[prompt])
+        self.start(self.choice.for_drafter("lookup"), work, keep)
 
     def sweep_windows(self, request: Request) -> None:
         def keep(runs: list[Run]) -> None:
@@ -119,10 +120,10 @@ class LiveSession:
         work = partial(live_work.streamed_runs, request, recordings.SWEEP_WINDOWS)
         self.start(self.choice.for_drafter(request.drafter), work, keep)
 
-    def models_are_here(self) -> bool:
+    def models_are_here(self, drafter: DrafterName = "model") -> bool:
         """And this visitor may run them."""
         allowed = access.is_presenter() and catalog.can_run_live()
-        return allowed and ENGINE.download_bytes(self.choice) == 0
+        return allowed and ENGINE.download_bytes(self.choice.for_drafter(drafter)) == 0
 
     def collect(self) -> None:
         if self.job and self.job.done:

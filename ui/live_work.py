@@ -23,9 +23,9 @@ def streamed_runs(
 
 
 def every_drafter(prompt: str, pair: "Pair", job: Job) -> list[Run]:
-    """Leaving out heads that have not been trained for this target."""
+    """Leaving out those that this target lacks."""
     requests = []
-    for drafter in DRAFTERS:
+    for drafter in (name for name in DRAFTERS if pair.draft or name != "model"):
         with suppress(DraftlabError):
             if drafter in TRAINED:
                 pair.heads(drafter)

@@ -49,16 +49,17 @@ async def _key(request: Request) -> Response:
 
 async def _count(request: Request) -> Response:
     """How many have answered, never what: this is on the projector before the reveal."""
-    answered = await run_in_threadpool(_answered)
+    _, shown = await run_in_threadpool(ROOM.votes.current)
+    tallies = await run_in_threadpool(ROOM.votes.tallies, shown.poll) if shown else []
+    answered = sum(each.counts.total() for each in tallies if shown and each.number == shown.number)
     return JSONResponse(
-        {"answered": answered, "phones": ROOM.phones_present, "models": ENGINE.state}
+        {
+            "shown": shown and [shown.id, shown.is_open],
+            "answered": answered,
+            "phones": ROOM.phones_present,
+            "models": ENGINE.state,
+        }
     )
-
-
-def _answered() -> int:
-    _, shown = ROOM.votes.current()
-    tallies = ROOM.votes.tallies(shown.poll) if shown else []
-    return sum(each.counts.total() for each in tallies if shown and each.number == shown.number)
 
 
 async def _hands(request: Request) -> Response:

@@ -1,6 +1,7 @@
 """The class in progress: its votes, who has a seat, and the phones that wait for news."""
 
 import asyncio
+import random
 import time
 from contextlib import suppress
 from functools import cached_property
@@ -58,9 +59,10 @@ class Room:
         return self._news
 
     async def wait_for(self, news: asyncio.Event) -> None:
+        """For a random while, or phones that woke together would all ask again together."""
         if not self._closing:
             with suppress(TimeoutError):
-                await asyncio.wait_for(news.wait(), HOLD_SECONDS)
+                await asyncio.wait_for(news.wait(), random.uniform(0.5, 1) * HOLD_SECONDS)
 
     def close(self) -> None:
         """The server stops only once every request has been answered."""

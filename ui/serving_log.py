@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
 from lesson import log_verdict, server_log
-from lesson.server_log import SUMMARY_FORMAT, Summary
+from lesson.log_summary import SUMMARY_FORMAT, Summary
 from sim import limits
 from sim.errors import DraftlabError
 from sim.simulator import Setting
@@ -60,7 +60,7 @@ def show() -> None:
                 asked.summary = SUMMARY_FORMAT.loads(
                     str(action["summary"]).encode(errors="replace")
                 )
-            except (DraftlabError, ZeroDivisionError):
+            except DraftlabError:
                 asked.problem = DraftlabError("log_not_sent")
 
     view(

@@ -104,7 +104,7 @@ function choices() {
 }
 
 function slider() {
-  const value = el("output");
+  const value = el("p", { className: "value" });
   const max = round.labels.length - 1;
   const input = el("input", { type: "range", min: 0, max, disabled: !round.open });
   input.value = confirmed ?? max;

@@ -108,7 +108,7 @@ def test_waiting_phones_are_answered_when_the_server_stops(room):
         waiting = asyncio.create_task(ana.look(wait=True))
         await Phone(room.port).join()
         room.process.send_signal(signal.SIGINT)
-        assert await asyncio.wait_for(waiting, 15) == 200  # it would be held for 25 s
+        assert await asyncio.wait_for(waiting, 10) == 200  # it would be held for longer
 
     run(check())
     room.process.wait(20)

@@ -47,6 +47,7 @@ def present(visit, server, query="", **options):
 
 
 def hands(page, *counts):
+    page.get_by_test_id("votes").wait_for()
     page.keyboard.press("h")
     for field, count in zip(page.locator("dialog input").all(), counts, strict=False):
         with page.expect_response("**/class/hands*"):
@@ -62,7 +63,6 @@ def test_every_beat_fits_every_projector(visit, room, language):
         if number:
             click(page, f"{slide}/{beat}")
         if beat in deck.ROUND_OF_BEAT:
-            page.get_by_test_id("votes").wait_for()
             expect(page.locator(".verdict, .js-plotly-plot, .winner")).to_have_count(0)
             hands(page, 12, 140, 7)
         elif beat == "reveal":
@@ -90,6 +90,7 @@ def test_every_beat_fits_every_projector(visit, room, language):
 
 def test_the_clicker_wins_over_a_slider_and_f5_keeps_the_place(visit):
     page = visit("teach?cut=15&step=sliders")  # on its own laptop it needs no key
+    arrived(page, "sliders/show")
     slider = page.get_by_role("slider", name="Acceptance rate")
     slider.click()
     click(page, "breakeven/vote")
@@ -97,11 +98,13 @@ def test_the_clicker_wins_over_a_slider_and_f5_keeps_the_place(visit):
         page.keyboard.press("PageDown")
     arrived(page, "breakeven/reveal")
     page.reload()
+    arrived(page, "breakeven/reveal")
     expect(page.locator(".verdict")).to_contain_text("57%")
     click(page, "breakeven/revote", "PageUp")
     expect(page.locator(".verdict")).to_have_count(0)
     inspect(page)
     page.goto("./teach?cut=15&step=sliders")
+    arrived(page, "sliders/show")
     slider.click()
     click(page, "round/6", "PageUp")
     expect(page.get_by_test_id("target-passes")).to_have_text("3")
@@ -180,6 +183,15 @@ def test_a_killed_server_comes_back_to_the_same_class(visit, tmp_path):
         expect(ben.get_by_role("status")).to_contain_text("Counted: Sooner")
         page.reload()
         expect(page.get_by_test_id("votes")).to_have_text("2")
+        other = page.context.new_page()  # as `draftlab --classroom` opens one
+        other.goto("./teach")
+        arrived(other, "welcome/show")
+        ana.get_by_role("button", name="Sooner").click()
+        expect(ana.get_by_role("status")).to_contain_text("Counted: Sooner")
+        click(other, "tokens/0")
+        expect(ana.locator("h1")).to_have_text("You are in")
+        page.get_by_role("button", name="bring them back").click()
+        expect(ana.get_by_role("status")).to_contain_text("Counted: Sooner")
 
 
 def test_slides_go_on_when_votes_cannot_be_stored(visit, tmp_path):
@@ -209,6 +221,7 @@ def test_live_steps_are_warm_guarded_and_one_key_from_a_recording(visit, tmp_pat
         page.keyboard.press("r")
         expect(page.locator(".view-race .badge")).to_have_text("Recorded")
         page.reload()
+        arrived(page, "code/run")
         expect(page.locator(".view-race .badge")).to_have_text("Recorded")
         page.keyboard.press("r")
         expect(page.locator(".view-race .badge")).to_have_text("Live")

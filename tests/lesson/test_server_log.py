@@ -13,8 +13,9 @@ from pytest import approx  # noqa: PT013
 
 from cli import main
 from lesson import server_log
+from lesson.log_summary import SUMMARY_FORMAT
 from lesson.log_verdict import explain, sentences
-from lesson.server_log import SUMMARY_FORMAT, LogReader
+from lesson.server_log import LogReader
 from lesson.texts import languages, texts_for
 from tests.toys import refused
 
@@ -90,8 +91,30 @@ def test_a_window_that_cannot_be_told_is_asked_for(line):
     with refused("log_needs_window"):
         verdict(line)
     assert verdict(line, 3).acceptance == approx(ALPHA, abs=1e-4)
-    with refused("log_window_too_short") if "accept len" in line else refused("log_needs_window"):
-        verdict(line, 1 if "accept len" in line else None)
+
+
+def test_a_given_window_is_checked_against_the_log():
+    with refused("log_window_too_short"):
+        verdict(VLLM, 1)
+    assert (verdict(VLLM, 5).window, verdict(VLLM, 5).fixed_window) == (5, False)
+
+
+def test_a_short_reply_fits_the_window_and_varying_drafts_do_not():
+    short = "draft acceptance = 0.53846 (    7 accepted /    13 generated), mean len =  2.40"
+    found = verdict("\n".join([LLAMA] * 20 + [short]))
+    assert (found.window, found.fixed_window, found.lines) == (3, True, 21)
+    varying = "draft acceptance = 0.25641 (  300 accepted /  1170 generated), mean len =  4.00"
+    with refused("log_needs_window"):
+        verdict(varying)
+    assert not verdict(varying, 12).fixed_window
+
+
+def test_a_restart_is_noticed_without_per_position_rates():
+    before, after = (sglang(n, (n - 1) / 3) for n in (2.5, 2.8)), (4.0, 4.15, 4.3)
+    found = verdict("\n".join([*before, *(sglang(n, (n - 1) / 7) for n in after)]))
+    assert (found.window, found.tokens_per_pass, found.other_lines) == (7, approx(4.15), 2)
+    found = verdict("\n".join([LLAMA] * 5 + [LLAMA.replace("600", "1000")] * 3))
+    assert (found.window, found.lines, found.other_lines) == (5, 3, 5)
 
 
 @pytest.mark.parametrize("rate", [lambda n: n / 4, lambda n: (n - 1) / 3], ids=["old", "new"])
@@ -135,10 +158,11 @@ def test_logs_as_people_copy_them(mangle, encoding):
         assert verdict(mangle(line).encode(encoding)) == verdict(line)
 
 
-@given(st.integers(0, len(OLD_VLLM)))
-def test_a_last_line_cut_anywhere_changes_nothing(length):
-    found = verdict(f"{OLD_VLLM}\n{OLD_VLLM[:length]}")
-    assert (found.window, found.tokens_per_pass, found.other_lines) == (3, 2.5, 0)
+@pytest.mark.parametrize("line", [OLD_VLLM, vllm([1, 2], 3), LLAMA, LLAMA_POSITIONS])
+def test_a_last_line_cut_anywhere_changes_nothing(line):
+    for length in range(len(line)):
+        found = verdict(f"{line}\n{line[:length]}")
+        assert (found.window, found.tokens_per_pass, found.other_lines) == (3, 2.5, 0)
 
 
 def test_a_restart_with_another_window_is_not_mixed_in():

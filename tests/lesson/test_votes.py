@@ -141,7 +141,7 @@ def test_the_answer_key(texts):
         "window": "5 to 7",
         "prompt": "A well-known piece of code",
         "lossless": "The odds of every possible text",
-        "users": "16 users to 24 users",
+        "users": "16 to 24 users",
     }
     for poll in polls().values():  # a show of hands can be right too
         assert any(map(poll.is_right, poll.by_hand or poll.answers))

@@ -12,8 +12,8 @@ from benchmarks.contenders import load
 from lesson.recordings import PROMPTS
 from models import catalog, hub
 from models.catalog import PairChoice
-from models.race import race, sweep
-from sim.run import Request
+from models.race import race, run_lane, sweep
+from sim.run import DRAFTERS, Request
 from tests.tiny_models import generate, reference
 
 pytestmark = pytest.mark.real_models
@@ -29,7 +29,7 @@ def prompts():
 def test_the_default_pair():
     pair, folder = load(PairChoice()), hub.on_disk(catalog.DEFAULT_TARGET)
     truth, tokenizer = reference(folder), AutoTokenizer.from_pretrained(folder)
-    rates = []
+    rates = {name: [] for name in DRAFTERS}
     for prompt in prompts():
         chat = [{"role": "user", "content": prompt}]
         ids = tokenizer.apply_chat_template(chat, add_generation_prompt=True)["input_ids"]
@@ -38,8 +38,14 @@ def test_the_default_pair():
         assert list(fixed.prompt_tokens) == ids
         assert fixed.plain.tokens == fixed.speculative.tokens == auto.speculative.tokens == expected
         assert fixed.spelling.text(expected) == tokenizer.decode(expected, skip_special_tokens=True)
-        rates.append(fixed.speculative.tokens_per_pass)
-    assert mean(rates) >= 3.3
+        rates["model"].append(fixed.speculative.tokens_per_pass)
+        for drafter in DRAFTERS[1:]:
+            trace = run_lane(pair, Request(prompt, 5, drafter=drafter), "speculative")
+            assert trace.tokens == expected, drafter
+            rates[drafter].append(trace.tokens_per_pass)
+    # Equal text would survive broken heads or caches. These would not.
+    floors = {"model": 3.3, "lookup": 1.05, "medusa": 1.5, "eagle": 1.9, "dspark": 1.7}
+    assert {name for name, floor in floors.items() if mean(rates[name]) < floor} == set()
 
     for name in PairChoice().names:
         size = sum(file.stat().st_size for file in hub.on_disk(name).iterdir())

@@ -24,6 +24,12 @@ def start(engine, choice, work, present=lambda: True):
     return engine.start(choice, work, present, 0)
 
 
+def until_unwanted(pair, job):
+    for _ in range(1000):
+        job.checkpoint()
+        time.sleep(0.01)
+
+
 @pytest.fixture(scope="module")
 def engine():
     return Engine()
@@ -53,12 +59,15 @@ def test_one_job_at_a_time(engine, tiny):
 def test_a_closed_tab_gives_up_the_models(engine, tiny, monkeypatch):
     monkeypatch.setattr(module, "_GRACE_SECONDS", 0.05)
 
-    def until_unwanted(pair, job):
-        for _ in range(1000):
-            job.checkpoint()
-            time.sleep(0.01)
-
     assert finished(start(engine, tiny, until_unwanted, lambda: False)).error.code == "stopped"
+
+
+def test_a_reloaded_tab_waits_for_its_old_run_to_end(engine, tiny, monkeypatch):
+    monkeypatch.setattr(module, "_GRACE_SECONDS", 1.0)
+
+    finished(start(engine, tiny, lambda *_: None))
+    start(engine, tiny, until_unwanted, lambda: False)
+    assert finished(start(engine, tiny, lambda *_: "ran")).result == "ran"
 
 
 def test_a_crash_becomes_a_message_and_frees_the_lock(engine, tiny):

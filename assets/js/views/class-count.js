@@ -15,15 +15,18 @@ export default function ({ root, data, t, send, signal }) {
       el("input", { type: "text", inputmode: "numeric", maxlength: 6, value: count || "" }),
     );
 
+    const complain = (text) => Object.assign(problem, { hidden: !text, textContent: text ?? "" });
+    let mistyped = "";
+
     function save() {
       const counts = fields.map(({ value }) => (/^\s*\d*\s*$/.test(value) ? Number(value) : NaN));
-      const complain = (text) => Object.assign(problem, { hidden: !text, textContent: text ?? "" });
-      if (!counts.every((count) => count <= data.most)) return complain(say("whole", data));
+      mistyped = counts.every((count) => count <= data.most) ? "" : say("whole", data);
+      if (mistyped) return complain(mistyped);
       counts.forEach((count, index) => (data.hands[index][1] = count));
       const body = { round: data.round, counts };
       saving = saving.then(async () => {
         const answer = await request("class/hands", "POST", body);
-        complain(answer ? answer.error : say("unsaved"));
+        complain(mistyped || (answer ? answer.error : say("unsaved")));
       });
     }
 
@@ -60,8 +63,15 @@ export default function ({ root, data, t, send, signal }) {
 
   addEventListener("keydown", onKey, { signal });
   if (!data.counting) return;
-  root.append(el("p", {}, number, " ", unit), button(say("open"), ask, "quiet"));
-  watchCount(signal, ({ answered }) => {
+  const takeBack = button(say("take_back"), () => send({ take_back: true }), "button", {
+    hidden: "",
+  });
+  root.append(el("p", {}, number, " ", unit), button(say("open"), ask, "quiet"), takeBack);
+  let misses = 0; // a single one may be this tab's own next slide
+  watchCount(signal, ({ shown, answered }) => {
+    misses = shown?.[0] === data.round && shown[1] === data.is_open ? 0 : misses + 1;
+    takeBack.hidden = misses < 2;
+    if (misses) return;
     number.textContent = answered;
     unit.textContent = say("votes", { count: answered });
   });
