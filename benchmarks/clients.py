@@ -89,6 +89,7 @@ class Tab:
         tab = cls(socket)
         await tab.go(address)
         await tab.act("memory", {"stored": None})
+        assert tab.views["memory"][1]["loaded"]
         return tab
 
     async def go(self, address: str) -> None:
@@ -109,6 +110,8 @@ class Tab:
     async def _rerun(self, message: BackMsg) -> None:
         request = message.rerun_script
         request.page_name, request.query_string = self._page, self._query
+        for widget, _ in self.views.values():
+            request.widget_states.widgets.add(id=widget, json_value="{}")
         request.cached_message_hashes.extend(self._cached)
         await self._socket.send(message.SerializeToString())
         self.views, self.prose = {}, ""

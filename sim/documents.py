@@ -4,7 +4,7 @@ import json
 import math
 import types
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from typing import Any, Generic, Literal, TypeVar, get_args, get_origin, get_type_hints
 
@@ -29,9 +29,8 @@ class Format(Generic[T]):
     check: Callable[[T], None]
 
     def dumps(self, value: T) -> str:
-        body = asdict(value)  # type: ignore[call-overload]
-        document = {"format": self.name, "version": self.version, **body}
-        return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
+        document = {"format": self.name, "version": self.version, **_by_field(value)}
+        return json.dumps(document, ensure_ascii=False, separators=(",", ":"), default=_by_field)
 
     def loads(self, data: bytes) -> T:
         if len(data) > self.max_bytes:
@@ -50,6 +49,11 @@ class Format(Generic[T]):
         except ValueError as error:
             raise DraftlabError("file_damaged", field=str(error)) from error
         return value
+
+
+def _by_field(value: Any) -> dict[str, Any]:
+    """`asdict` would copy every value, which is most of the time of a page that offers a run."""
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
 def _parse(data: bytes) -> object:

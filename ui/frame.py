@@ -38,5 +38,6 @@ def apologise(error: Exception) -> bool:
 
 @cache
 def _stylesheet() -> str:
+    """On one line, because Streamlit dedents it line by line at every run of every page."""
     sheets = (file.read_text("utf-8") for file in sorted((ASSETS / "css").glob("*.css")))
-    return tag("style", *sheets)
+    return tag("style", " ".join("".join(sheets).split()))

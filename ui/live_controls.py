@@ -19,11 +19,11 @@ from ui.views import Action, view
 
 
 def show_form(session: LiveSession, shown: Shown) -> None:
-    if not catalog.can_run_live():
-        prose.say("live.no_torch", "notice")
-        return
     if not access.is_presenter():
         prose.say("live.presenter_only", "notice")
+        return
+    if not catalog.can_run_live():
+        prose.say("live.no_torch", "notice")
         return
     texts, pairs = current_texts(), offered_pairs()
     sizes = [ENGINE.download_bytes(pair) for pair in pairs]

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from lesson import ASSETS
+from lesson.texts import texts_for
 from ui.language import current_texts
 
 Action = dict[str, Any]
@@ -26,6 +27,11 @@ def scripts_path() -> str:
 def _component() -> ComponentRenderer:
     source = (SCRIPTS / "component.js").read_text("utf-8")
     return st.components.v2.component("draftlab", js=source, isolate_styles=False)
+
+
+@cache
+def _sections(language: str, *names: str) -> dict[str, Any]:
+    return texts_for(language).section(*names)
 
 
 def view(
@@ -52,7 +58,7 @@ def view(
         "scripts": scripts_path(),
         "view": name,
         "key": key,
-        "texts": current_texts().section(*texts),
+        "texts": _sections(current_texts().language, *texts),
         "data": data,
     }
     # In a list, because Streamlit would import pandas to look for dataframes in a dict.
