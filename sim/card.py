@@ -29,8 +29,10 @@ class Card:
     target: str
     fingerprint: str  # of the target's weights, so that a copy under another name still fits
     recipe: Recipe
-    # By position, in validation: how often the first choice is right when all before it were.
+    # By position, in validation: how often the first choice is right, with the true tokens before
+    # it on offer. And the same, counting only where the earlier first choices were right too.
     accuracy: tuple[float, ...]
+    accuracy_in_a_row: tuple[float, ...]
     hardware: str
     date: str
 

@@ -147,12 +147,12 @@ def show_accuracy() -> None:
         )
         for name, card in cards.items()
     ]
-    values = {f"{name}_second": card.accuracy[1] for name, card in cards.items()}
+    values = {name: card.accuracy[-1] for name, card in cards.items()}
     summary = texts("drafters.fade.summary", **values)
     figures.line_chart(curves, [], along="position", description=summary)
-    card = cards["eagle"]
+    card, in_a_row = cards["eagle"], {name: c.accuracy_in_a_row[1] for name, c in cards.items()}
     method = {"tokens": card.recipe.validation_tokens, "target": short_name(card.target)}
     prose.show(
         paragraph("drafters.fade.summary", None, **values),
-        paragraph("drafters.fade.method", "aside", **method),
+        paragraph("drafters.fade.method", "aside", **method, **in_a_row),
     )

@@ -40,18 +40,19 @@ def loss(heads: Heads, batch: Batch, vocabulary_size: int) -> Tensor:
 
 
 @torch.no_grad()
-def accuracy(heads: Heads, batches: Iterable[Batch]) -> tuple[float, ...]:
-    """By position: how often the first choice is the target's, where all before it were kept."""
+def accuracy(heads: Heads, batches: Iterable[Batch], *, in_a_row: bool) -> tuple[float, ...]:
+    """By position: how often the first choice is the target's. See `sim.card.Card`."""
     right, asked = [0] * POSITIONS, [0] * POSITIONS
     for batch in batches:
-        alive = torch.ones_like(batch.anchors, dtype=torch.bool)
+        counted = torch.ones_like(batch.anchors, dtype=torch.bool)
         attempts = _attempts(heads, batch, heads.standardised(batch.states))
         for position, (attempt, places) in enumerate(attempts):
             guessed = _first_choices(heads, attempt)
-            alive &= places < batch.ends
-            asked[position] += int(alive.sum())
-            right[position] += int((alive & (guessed == at(batch.choices, places)[..., 0])).sum())
-            alive &= guessed == at(batch.tokens, places + 1)
+            counted &= places < batch.ends
+            asked[position] += int(counted.sum())
+            right[position] += int((counted & (guessed == at(batch.choices, places)[..., 0])).sum())
+            if in_a_row:
+                counted &= guessed == at(batch.tokens, places + 1)
     return tuple(round(hits / max(count, 1), 4) for hits, count in zip(right, asked, strict=True))
 
 

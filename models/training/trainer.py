@@ -39,7 +39,7 @@ class Trainer:
         self._steps = [groups[at : at + per_step] for at in range(0, len(groups), per_step)]
         self._done = 0
         self.best: Weights = {}  # in the form that is stored
-        self.accuracy: tuple[float, ...] = ()
+        self.best_in_a_row: tuple[float, ...] = ()
 
     def fit(self, checkpoint: Path, progress: Callable[[int, int], None]) -> None:
         """`progress` gets (steps done, steps in all) and may raise."""
@@ -54,22 +54,28 @@ class Trainer:
             self._optimiser.step(self._done, total)
             self._done += 1
             if self._done in validated:
-                self._validate()
+                self._keep_if_best()
             if self._done == total or time.monotonic() - saved >= _CHECKPOINT_SECONDS:
                 self._save(checkpoint)
                 saved = time.monotonic()
         progress(total, total)
 
-    def _validate(self) -> None:
-        """With the weights rounded as they will be stored."""
+    def accuracy_of(self, stored: Weights, *, in_a_row: bool) -> tuple[float, ...]:
+        """On the validation split, with the weights rounded as they are stored."""
         exact = {name: weight.clone() for name, weight in self._heads.own_weights().items()}
-        stored = files.shrunk(exact)
         self._heads.eval().load_state_dict(files.expanded(stored), strict=False)
-        groups = shuffled_groups(self._corpus.validation, self._seed)
-        accuracy = scoring.accuracy(self._heads, batches(groups, self._seed, self._device))
+        texts = batches(
+            shuffled_groups(self._corpus.validation, self._seed), self._seed, self._device
+        )
+        accuracy = scoring.accuracy(self._heads, texts, in_a_row=in_a_row)
         self._heads.load_state_dict(exact, strict=False)
-        if _tokens_kept(accuracy) >= _tokens_kept(self.accuracy):
-            self.best, self.accuracy = stored, accuracy
+        return accuracy
+
+    def _keep_if_best(self) -> None:
+        stored = files.shrunk(self._heads.own_weights())
+        in_a_row = self.accuracy_of(stored, in_a_row=True)
+        if _tokens_kept(in_a_row) >= _tokens_kept(self.best_in_a_row):
+            self.best, self.best_in_a_row = stored, in_a_row
 
     def _parts(self) -> dict[str, Weights]:
         return {"now": self._heads.own_weights(), "optimiser": self._optimiser.state}
@@ -79,13 +85,13 @@ class Trainer:
         tensors = {
             f"{part}/{n}": t.cpu() for part, named in parts.items() for n, t in named.items()
         }
-        save_whole(tensors, checkpoint, {"progress": json.dumps([self._done, self.accuracy])})
+        save_whole(tensors, checkpoint, {"progress": json.dumps([self._done, self.best_in_a_row])})
 
     def _resume(self, checkpoint: Path) -> None:
         with suppress(FileNotFoundError, SafetensorError):  # a damaged one costs a restart
             with safe_open(checkpoint, "pt") as opened:
                 self._done, accuracy = json.loads(opened.metadata()["progress"])
-            self.accuracy, parts = tuple(accuracy), self._parts()
+            self.best_in_a_row, parts = tuple(accuracy), self._parts()
             for key, tensor in load_file(checkpoint).items():
                 part, _, name = key.partition("/")
                 if part == "best":

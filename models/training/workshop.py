@@ -78,7 +78,8 @@ class Workshop:
                 self._target.source.public_name,
                 self._fingerprint,
                 recipe,
-                trainer.accuracy,
+                trainer.accuracy_of(trainer.best, in_a_row=False),
+                trainer.best_in_a_row,
                 device.describe(self._device),
                 datetime.date.today().isoformat(),
             )

@@ -213,5 +213,5 @@ def test_the_shipped_heads_are_small_and_say_how_they_were_made():
         assert (card.drafter, card.target) == (name, "HuggingFaceTB/SmolLM2-360M-Instruct")
         assert card.recipe.written_tokens >= 1_000_000
     medusa, eagle, dspark = (read_card(file).accuracy for file in files)
-    assert medusa[1] < medusa[0]  # the page says that independent heads fade
-    assert medusa[1] < min(eagle[1], dspark[1])
+    assert list(medusa) == sorted(medusa, reverse=True)  # the page says that they fade
+    assert 1.5 * medusa[-1] < min(eagle[-1], dspark[-1])
