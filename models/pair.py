@@ -20,6 +20,7 @@ from models.network import bytes_needed, check_trees, load_network
 from models.vocabulary import Vocabulary
 from sim.costs import PassTimes
 from sim.errors import DraftlabError
+from sim.guesses import likeliest
 from sim.run import TRAINED, DrafterName, Origin
 
 _TIMED_PASS_LENGTHS = (1, 2, 3, 4, 5, 6, 8, 13)
@@ -56,7 +57,7 @@ class Pair:
             heads = files.load(drafter, self.blueprint, packed=self.target.kernels != "portable")
             check_trees(self.target, self.blueprint.source.name)
             with torch.inference_mode():
-                heads.guess([heads.mean], [0, 0], Memory())
+                heads.guess([heads.mean], [0, 0], Memory(), lambda guesses: likeliest(guesses, 12))
             self._heads[drafter] = heads
         return self._heads[drafter]
 

@@ -20,12 +20,20 @@ class Guess:
     favourites: Favourites = ()
 
 
+def likeliest(guesses: Iterable[Guess], count: int) -> list[Guess]:
+    """Given parents before their children, the stable sort keeps them there."""
+    return sorted(guesses, key=lambda guess: -guess.chance)[:count]
+
+
+def worth_verifying(guesses: Iterable[Guess], window: Window, limit: int) -> list[Guess]:
+    ranked = likeliest(guesses, limit)
+    return ranked[: window.worth_verifying([guess.chance for guess in ranked])]
+
+
 def likeliest_tree(
     guesses: Iterable[Guess], window: Window, limit: int, vocabulary_size: int
 ) -> Draft:
-    """`guesses` has parents before their children, so the stable sort keeps them there."""
-    ranked = sorted(guesses, key=lambda guess: -guess.chance)[:limit]
-    kept = ranked[: window.worth_verifying([guess.chance for guess in ranked])]
+    kept = worth_verifying(guesses, window, limit)
     tokens = [guess.token for guess in kept]
     parents = [kept.index(guess.parent) + 1 if guess.parent else 0 for guess in kept]
     is_chain = parents == list(range(len(kept)))

@@ -12,7 +12,7 @@ from sim.run import DRAFTERS, RUN_FORMAT, Request
 from ui import access, files, prose
 from ui.engine import ENGINE
 from ui.language import current_texts
-from ui.live_session import LiveSession, offered_pairs
+from ui.live_session import LiveSession, check_heads, offered_pairs
 from ui.prose import link, paragraph, tag
 from ui.run_views import Shown
 from ui.views import Action, view
@@ -43,7 +43,11 @@ def show_form(session: LiveSession, shown: Shown) -> None:
             for name, prompt in recordings.PROMPTS.items()
         ],
         pairs=[
-            {"label": findings.short_name(pair.target), "download": size}
+            {
+                "label": findings.short_name(pair.target),
+                "download": size,
+                "fast": _fits_the_fastest(pair),
+            }
             for pair, size in zip(pairs, sizes, strict=True)
         ],
         drafters=[(name, texts(f"drafters.{name}.name")) for name in DRAFTERS],
@@ -82,6 +86,14 @@ def show_files(session: LiveSession, shown: Shown) -> None:
     files.file_buttons(
         "live.files", RUN_FORMAT, savable, open_run, problem and current_texts().error(problem)
     )
+
+
+def _fits_the_fastest(pair: catalog.PairChoice) -> bool:
+    try:
+        check_heads(pair, recordings.fastest_drafter())
+    except DraftlabError:
+        return False
+    return True
 
 
 def _request(action: Action) -> Request:

@@ -32,6 +32,12 @@ def offered_pairs() -> list[PairChoice]:
     return [replace(served, target=target) for target in targets]
 
 
+def check_heads(choice: PairChoice, drafter: DrafterName) -> None:
+    """The lesson's own targets can be judged by name, before anything is downloaded or unloaded."""
+    if drafter in TRAINED and choice.target in catalog.DOWNLOAD_BYTES:
+        shelf.find_heads(drafter, choice.target)
+
+
 @dataclass
 class LiveSession:
     choice: PairChoice = field(default_factory=PairChoice.from_environment)
@@ -95,8 +101,7 @@ class LiveSession:
             self.show_own(self._live(runs[0]))
 
         request.check()
-        if request.drafter in TRAINED and choice.target in catalog.DOWNLOAD_BYTES:
-            shelf.find_heads(request.drafter, choice.target)  # refused before any download
+        check_heads(choice, request.drafter)
         work = partial(live_work.streamed_runs, request, [request.window])
         self.start(choice.for_drafter(request.drafter), work, keep, agreed_bytes)
 

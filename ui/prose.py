@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
@@ -45,6 +45,11 @@ def address(page: str, **query: object) -> str:
 
 
 def link(label: str, href: str, css: str | None = None, **attributes: object) -> str:
+    """With `data_keep`, `href` changes part of the query: see assets/js/views/shell.js."""
+    if "data_keep" in attributes:
+        # The whole address too, for a new tab or a click that comes before the script.
+        attributes["data_set"] = href
+        href = "?" + urlencode(st.query_params.to_dict() | dict(parse_qsl(href.removeprefix("?"))))
     return tag("a", escape(label), href=href, css=css, **attributes)
 
 

@@ -1,7 +1,7 @@
 """What all heads share: the target's embeddings and output head, borrowed and never trained."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
@@ -13,6 +13,7 @@ from sim.sampling import FAVOURITES_KEPT
 from sim.trace import Choice
 
 POSITIONS = 4  # how far ahead heads are trained and measured
+Prune = Callable[[Sequence[Guess]], list[Guess]]
 
 
 class Texts(NamedTuple):
@@ -57,8 +58,13 @@ class Heads(nn.Module):
         """Guess each position from many anchors at once, told the true tokens before it."""
         raise NotImplementedError
 
-    def guess(self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory) -> list[Guess]:
-        """`states` are the target's, after every token but the last. Parents come first."""
+    def guess(
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory, prune: Prune
+    ) -> list[Guess]:
+        """`states` are the target's, after every token but the last. Parents come first.
+
+        `prune` says which guesses would be verified, so that no work goes into the others.
+        """
         raise NotImplementedError
 
     def ready_to_draft(self) -> None:
@@ -106,10 +112,6 @@ def children(parent: Guess | None, choices: Sequence[Choice]) -> list[Guess]:
         Guess(each.token, parent, so_far * each.probability, best + (each,) * (rank >= len(best)))
         for rank, each in enumerate(choices)
     ]
-
-
-def likeliest(guesses: Sequence[Guess], count: int) -> list[Guess]:
-    return sorted(guesses, key=lambda guess: -guess.chance)[:count]
 
 
 def normalised(x: Tensor) -> Tensor:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import torch
 
 from models.cached import CachedModel
 from models.heads.base import Heads, Memory
-from sim.guesses import likeliest_tree
+from sim.guesses import likeliest_tree, worth_verifying
 from sim.protocols import Draft
 from sim.rule import Coin
 from sim.window import Window
@@ -25,5 +26,6 @@ class HeadsDrafter:
         states = self.target.states(tokens[:-1])
         if not (limit and states) or len(states) < len(tokens) - 1:
             return Draft()  # the first pass has yet to read the prompt
-        guesses = self.heads.guess(states, tokens, self.memory)
+        prune = partial(worth_verifying, window=self.window, limit=limit)
+        guesses = self.heads.guess(states, tokens, self.memory, prune)
         return likeliest_tree(guesses, self.window, limit, self.target.vocabulary_size)

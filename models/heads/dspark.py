@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from models.heads import base
-from models.heads.base import Attempt, Memory, Texts
+from models.heads.base import Attempt, Memory, Prune, Texts
 from models.heads.layer import LayerHeads, distances_from
 from sim.guesses import Guess
 from sim.sampling import FAVOURITES_KEPT
@@ -42,7 +42,9 @@ class DSpark(LayerHeads):
         table = self.sharpness * self.borrowed_head.weight @ self.markov_out.weight
         self._markov_table.weight = nn.Parameter(table)
 
-    def guess(self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory) -> list[Guess]:
+    def guess(
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory, prune: Prune
+    ) -> list[Guess]:
         pair, entries, distances = self.read_on(states, tokens, memory)
         slots = torch.cat([self._slot(position, pair) for position in range(base.POSITIONS)], 1)
         (block,) = self.layer(slots, entries, distances)

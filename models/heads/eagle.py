@@ -6,14 +6,12 @@ import torch
 from torch import Tensor
 
 from models.heads import base
-from models.heads.base import Attempt, Memory, Texts
+from models.heads.base import Attempt, Memory, Prune, Texts
 from models.heads.layer import LayerHeads, distances_from
 from sim.guesses import Guess
 
-_DEEPEST = 7
 _CHOICES = 6  # after each guess
-_BRANCHES = 3  # guesses per position that get children
-_WORTH_A_STEP = 0.2  # the least chance, summed over the branches, that pays for growing them
+_HOPE = 0.75  # what is assumed of a guess's best child, in deciding whether to look for it
 
 
 class Eagle(LayerHeads):
@@ -34,25 +32,27 @@ class Eagle(LayerHeads):
             attempts.append(self.attempt(states))
         return attempts
 
-    def guess(self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory) -> list[Guess]:
+    def guess(
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory, prune: Prune
+    ) -> list[Guess]:
         pair, entries, distances = self.read_on(states, tokens, memory)
         predicted = self.layer(pair, entries, distances)
         guesses: list[Guess] = []
         parents: list[Guess | None] = [None]
-        for depth in range(1, _DEEPEST + 1):
+        while True:
             options = zip(parents, self.choices(self.logits(predicted[0]), _CHOICES), strict=True)
             level = [child for option in options for child in base.children(*option)]
             guesses += level
-            growing = base.likeliest(level, _BRANCHES)
-            if depth == _DEEPEST or sum(guess.chance for guess in growing) < _WORTH_A_STEP:
-                break
+            hoped = [Guess(0, guess, _HOPE * guess.chance) for guess in level]
+            growing = [g.parent for g in prune(guesses + hoped) if g.parent and g in hoped]
+            if not growing:
+                return guesses
             rows = [parents.index(guess.parent) for guess in growing]
             chosen = torch.tensor([[guess.token for guess in growing]])
             predicted, entries, distances = self._step(
                 predicted[:, rows], chosen, entries, distances[:, rows]
             )
             parents = [*growing]
-        return guesses
 
     def _step(
         self, states: Tensor, tokens: Tensor, entries: Tensor, distances: Tensor

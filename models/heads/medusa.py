@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from models.heads import base
-from models.heads.base import Attempt, Heads, Memory, Texts
-from sim.guesses import Guess
+from models.heads.base import Attempt, Heads, Memory, Prune, Texts
+from sim.guesses import Guess, likeliest
 
 _CHOICES = 8  # of each head
 _BRANCHES = 3  # guesses per position that get children
@@ -30,7 +30,9 @@ class Medusa(Heads):
             attempts.append(self.attempt(self._ahead(position, states)))
         return attempts
 
-    def guess(self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory) -> list[Guess]:
+    def guess(
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory, prune: Prune
+    ) -> list[Guess]:
         state = self.standardised(states[-1])[None]
         ahead = torch.cat([self._ahead(position, state) for position in range(base.POSITIONS)])
         guesses: list[Guess] = []
@@ -39,7 +41,7 @@ class Medusa(Heads):
         for choices in self.choices(self.logits(ahead), _CHOICES):
             level = [child for parent in parents for child in base.children(parent, choices)]
             guesses += level
-            parents = base.likeliest(level, _BRANCHES)
+            parents = likeliest(level, _BRANCHES)
         return guesses
 
     def _ahead(self, position: int, states: Tensor) -> Tensor:

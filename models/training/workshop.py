@@ -25,7 +25,7 @@ from sim.card import CARD_FORMAT, METADATA_KEY, Card, Recipe
 from sim.errors import DraftlabError
 from sim.run import DrafterName
 
-EPOCHS: dict[DrafterName, int] = {"medusa": 2, "eagle": 3, "dspark": 2}
+EPOCHS: dict[DrafterName, int] = {"medusa": 2, "eagle": 3, "dspark": 1}
 STARTS_FROM: dict[DrafterName, DrafterName] = {"dspark": "eagle"}  # they share a layer
 _DRAFT_VOCABULARY = 8192
 _SEED = 0

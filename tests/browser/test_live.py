@@ -129,7 +129,7 @@ def test_a_download_is_announced_and_may_fail(visit, tiny, tmp_path):
             page = visit("live", at=default_pair)
             expect(page.get_by_test_id("run")).to_have_text("Download 1.0 GB and run")
             expect(page.locator(".badge")).to_have_text("Recorded")
-            page.get_by_role("combobox").select_option("SmolLM2-1.7B")
+            page.get_by_role("combobox", name="Big model").select_option("SmolLM2-1.7B")
             expect(page.get_by_test_id("run")).to_have_text("Download 3.7 GB and run")
             assert hub.requests == []
 

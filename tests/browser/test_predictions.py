@@ -28,6 +28,9 @@ def test_a_locked_guess_survives_a_reload_and_a_change_of_language(visit):
     lock(page, 5)
     expect(page.locator(".verdict.good")).to_contain_text("almost the best")
     page.reload()
+    expect(page.get_by_role("link", name="Español")).to_have_attribute(
+        "href", "?step=window&lang=es"
+    )
     page.get_by_role("link", name="Español").click()
     expect(page.locator(".verdict.good")).to_contain_text("Tu ventana de 5 da 2,46×")
     page.get_by_role("button", name="Responder de nuevo").click()

@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -147,18 +148,25 @@ def test_after_many_rounds_drafts_equal_those_rebuilt_from_true_states(tiny, ker
 
 @pytest.mark.parametrize("name", TRAINED)
 @torch.inference_mode()
-def test_heads_guess_as_they_were_trained_to(pair, name, monkeypatch):
+def test_heads_guess_as_they_were_trained_to(pair, name):
     """Along the first choices, drafting must agree with the batched rehearsal, which sees more."""
-    monkeypatch.setattr("models.heads.eagle._WORTH_A_STEP", 0)
     heads, tokens = pair.heads(name), list(range(40, 52))
     states = heads.mean + heads.spread * torch.randn(20, 32, generator=torch.manual_seed(0))
     line = [None]
-    for guess in heads.guess(list(states[:11]), tokens, Memory()):
+
+    def two_a_position(guesses):
+        by_depth = {}
+        for guess in guesses:
+            depth = next(n for n in range(9) if not reduce(getattr, ["parent"] * n, guess))
+            by_depth.setdefault(depth, []).append(guess)
+        return [guess for depth in range(1, 5) for guess in by_depth.get(depth, [])[:2]]
+
+    for guess in heads.guess(list(states[:11]), tokens, Memory(), two_a_position):
         if guess.parent is line[-1] and len(line) < 5:
             line.append(guess)
     text = torch.tensor([(tokens + [guess.token for guess in line[1:]] + [0] * 9)[:20]])
     attempts = heads.rehearse(Texts(heads.standardised(states)[None], text, torch.tensor([[10]])))
-    assert len(line) > 2
+    assert len(line) == 5
     for guess, attempt in zip(line[1:], attempts, strict=False):
         best = attempt.logits[0, 0].softmax(0).max(0)
         assert heads.vocabulary[best.indices] == guess.token

@@ -87,12 +87,12 @@ export default function ({ root, data, t, state, send }) {
     auto.checked = size.input.disabled = form.auto;
     pair.selectedIndex = form.pair;
     drafter.value = form.drafter;
-    const { download } = data.pairs[form.pair];
+    const { download, fast } = data.pairs[form.pair];
     const gigabytes = download / 1e9;
     run.textContent = download ? t("live.form.download", { gigabytes }) : t("live.form.run");
     setAvailable(run, !data.running);
     setAvailable(fastest, !data.running);
-    fastest.hidden = download !== 0; // only the button that states a download may start one
+    fastest.hidden = !fast || download !== 0; // only a button that states a download starts one
     note.hidden = download === 0;
     note.textContent = t(`live.form.${download ? "download_note" : "size_unknown"}`);
   }

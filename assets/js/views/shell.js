@@ -34,7 +34,7 @@ function follow(event) {
   if (link.hasAttribute("download")) return;
   event.preventDefault();
   const { keep } = link.dataset;
-  const changes = Object.fromEntries(new URLSearchParams(link.search));
+  const changes = Object.fromEntries(new URLSearchParams(link.dataset.set ?? link.search));
   go(keep ? withQuery(changes) : link.href, { replace: keep === "replace" });
   if (keep === "replace") return;
   document.querySelector('[data-testid="stMain"]')?.scrollTo({ top: 0 });
