@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import geometric_mean, mean, median
 
 from benchmarks import contenders
@@ -16,13 +17,13 @@ def report(choice: PairChoice, prompts: Sequence[tuple[str, str]], repeats: int)
     from models.race import against_plain
 
     pair = contenders.load(choice)
-    runs: dict[tuple[str, str], list[Run]] = {}
-    for turn, (language, prompt) in enumerate(list(prompts) * repeats):
+    takes: dict[tuple[str, str], list[Run]] = {}
+    for turn, (_, prompt) in enumerate(list(prompts) * repeats):
         shift = turn % len(DRAFTERS)  # so that no drafter always follows the plain lane
         order = DRAFTERS[shift:] + DRAFTERS[:shift]
         requests = [Request(prompt, None, contenders.NEW_TOKENS, drafter=name) for name in order]
         for run in against_plain(pair, requests):
-            runs.setdefault((language, run.request.drafter), []).append(run)
+            takes.setdefault((prompt, run.request.drafter), []).append(run)
         print(f"{turn + 1}/{len(prompts) * repeats}", file=sys.stderr, flush=True)
 
     print(f"{choice.target}, {pair.target.kernels} kernels, {pair.origin.hardware}")
@@ -31,7 +32,13 @@ def report(choice: PairChoice, prompts: Sequence[tuple[str, str]], repeats: int)
         ", ".join(f"{n}: {pair.times.relative_time(n):.2f}" for n in pair.times.tokens),
     )
     for language in dict.fromkeys(language for language, _ in prompts):
-        plain = (run.plain for run in runs[language, "model"])
+        runs = {
+            name: [
+                _best_of(takes[prompt, name]) for spoken, prompt in prompts if spoken == language
+            ]
+            for name in DRAFTERS
+        }
+        plain = (run.plain for run in runs["model"])
         speed = geometric_mean(len(trace.tokens) / trace.seconds for trace in plain)
         print(f"\n{language}: plain decoding writes {speed:.1f} tokens a second\n")
         header = [
@@ -41,10 +48,17 @@ def report(choice: PairChoice, prompts: Sequence[tuple[str, str]], repeats: int)
             "Drafting",
             "Verifying",
             "Speedup",
-            "Single runs",
+            "By prompt",
             "Identical",
         ]
-        print_table(header, ([name, *_figures(runs[language, name])] for name in DRAFTERS))
+        print_table(header, ([name, *_figures(runs[name])] for name in DRAFTERS))
+
+
+def _best_of(takes: Sequence[Run]) -> Run:
+    """Each lane's quickest take, since a shared machine's hiccups only ever add time."""
+    quickest = min(takes, key=lambda run: run.speculative.seconds)
+    assert all(run.identical == quickest.identical for run in takes)
+    return replace(quickest, plain=min((run.plain for run in takes), key=lambda t: t.seconds))
 
 
 def _figures(runs: Sequence[Run]) -> list[str]:

@@ -41,9 +41,9 @@ def test_each_round_is_one_forward_over_its_new_tokens_only(tiny, kernels, monke
     pair, read = plan_pair(tiny).load(), []
     forward = pair.target.forward
 
-    def counted(cache, start, tokens, rows):
+    def counted(cache, start, tokens, rows, parents):
         read.append(len(tokens))
-        return forward(cache, start, tokens, rows)
+        return forward(cache, start, tokens, rows, parents)
 
     monkeypatch.setattr(pair.target, "forward", counted)
     run = race(pair, Request("Hello", 4, 30))
