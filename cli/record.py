@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cli.loading import load_pair
@@ -49,8 +50,11 @@ def _drafters(pair: "Pair") -> Iterator[tuple[str, str]]:
     for name, prompt in recordings.PROMPTS.items():
         requests = [Request(prompt, drafter=drafter) for drafter in DRAFTERS]
         takes = [list(against_plain(pair, requests)) for _ in range(_TAKES)]
+        # One plain lane for them all, or its luck would decide between them.
+        plain = sorted((take[0].plain for take in takes), key=lambda t: t.seconds)[_TAKES // 2]
         for runs in zip(*takes, strict=True):
-            run = sorted(runs, key=lambda run: run.speedup)[_TAKES // 2]
+            run = sorted(runs, key=lambda run: run.speculative.seconds)[_TAKES // 2]
+            run = replace(run, plain=plain)
             yield recordings.drafter_name(name, run.request.drafter), RUN_FORMAT.dumps(run)
 
 

@@ -124,7 +124,7 @@ def time_passes(
     draft: Network | None,
     origin: Origin,
     lengths: Sequence[int] = _TIMED_PASS_LENGTHS,
-    budget_seconds: float = 1.0,
+    budget_seconds: float = 1.5,
 ) -> PassTimes:
     """The best time of each pass over a few repeats. It also serves as the warm-up."""
     context = min(target.context_length, (draft or target).context_length)
@@ -132,7 +132,8 @@ def time_passes(
     text = [0] * min(8, context - lengths[-1])
     big = CachedModel(target)
     steps = [(CachedModel(draft), 1)] * 3 if draft else []
-    passes = steps + [(big, length) for length in lengths]
+    # Every cost is relative to the plain step, so that one is timed between all the others.
+    passes = steps + [(big, size) for length in lengths for size in dict.fromkeys((1, length))]
     for model in {model for model, _ in passes}:
         model.logits(text, 1)
 
@@ -146,7 +147,8 @@ def time_passes(
         if time.perf_counter() > deadline:
             break
     # Noise only ever adds time, and a longer pass is never really the quicker one.
-    seconds = tuple(min(best[index:]) for index in range(len(steps), len(best)))
+    timed = list(zip(passes, best, strict=True))[len(steps) :]
+    seconds = tuple(min(took for (_, size), took in timed if size >= each) for each in lengths)
     return PassTimes(origin, tuple(lengths), seconds, min(best[: len(steps)], default=0.0))
 
 

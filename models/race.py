@@ -23,6 +23,9 @@ from sim.window import AutoWindow, FixedWindow, Window
 
 Lane = Literal["plain", "speculative"]
 Watcher = Callable[[Lane, Round], bool]  # sees each round; False stops the run
+# Charged for each guess beside its measured cost, which is a best case. Lookup's weak guesses gain
+# so little that it is better never to risk a loss on them.
+_HEADS_MARGIN, _LOOKUP_MARGIN = 0.03, 0.15
 
 
 def _carry_on(lane: Lane, round_: Round) -> bool:
@@ -94,9 +97,11 @@ def _drafter(pair: Pair, request: Request, target: CachedModel) -> Drafter:
 def _window(pair: Pair, request: Request) -> Window:
     if request.window is not None:
         return FixedWindow(request.window)
-    per_guess = request.drafter == "model"  # the others have done their work before they are pruned
+    draft_cost, pass_cost = pair.times.draft_cost, pair.times.relative_time
     if request.temperature > 0 and request.seed is not None:
         # The windows decide which coin each token gets, so a seed repeats a text only if they
         # do not depend on the clock.
-        return AutoWindow(per_guess * pair.size_ratio * 0.75, lambda tokens: 0.92 + 0.08 * tokens)
-    return AutoWindow(per_guess * pair.times.draft_cost, pair.times.relative_time)
+        draft_cost, pass_cost = pair.size_ratio * 0.75, lambda tokens: 0.92 + 0.08 * tokens
+    if request.drafter != "model":  # their work is done before they are pruned
+        draft_cost = _LOOKUP_MARGIN if request.drafter == "lookup" else _HEADS_MARGIN
+    return AutoWindow(draft_cost, pass_cost)
