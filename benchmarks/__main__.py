@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--prompts", type=Path, help='a JSON list of {"prompt": …}')
     parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--swapped", action="store_true", help="also time the swapped layers")
-    parser.add_argument("--learners", nargs="+", type=int, default=[200, 400, 600, 800])
+    parser.add_argument("--learners", nargs="+", type=int, default=[200, 300, 400])
     options = parser.parse_args()
     choice = PairChoice(options.target, options.draft, options.device)
     entries = [

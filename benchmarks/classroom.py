@@ -52,17 +52,18 @@ def report_learners(sizes: Sequence[int]) -> None:
 
 
 def report_disturbance(repeats: int) -> None:
-    with _classroom() as server:
+    with _classroom(with_models=True) as server:
         rows = asyncio.run(_disturb(server, repeats))
     print_table(["During a live run", "Plain, s", "Speculative, s", "Speedup", "Warned"], rows)
 
 
 @contextmanager
-def _classroom() -> Iterator[Server]:
+def _classroom(*, with_models: bool = False) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "presenter-key").write_text(_KEY)
         flags = ("--classroom", "--host", "127.0.0.1")
-        with served(*flags, environment={"DRAFTLAB_DATA": folder}) as server:
+        no_models = {} if with_models else {"HF_HUB_CACHE": folder}
+        with served(*flags, environment={"DRAFTLAB_DATA": folder} | no_models) as server:
             yield server
 
 

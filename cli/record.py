@@ -49,11 +49,12 @@ def _drafters(pair: "Pair") -> Iterator[tuple[str, str]]:
 
     for name, prompt in recordings.PROMPTS.items():
         requests = [Request(prompt, drafter=drafter) for drafter in DRAFTERS]
-        takes = [list(against_plain(pair, requests)) for _ in range(_TAKES)]
-        # One plain lane for them all, or its luck would decide between them.
-        plain = sorted((take[0].plain for take in takes), key=lambda t: t.seconds)[_TAKES // 2]
+        takes = [list(against_plain(pair, requests)) for _ in range(_TAKES + 1)]
+        # They are close, so a slow spell of the machine would decide between them. Every lane
+        # gets its quickest take, the plain one included.
+        plain = min((take[0].plain for take in takes), key=lambda trace: trace.seconds)
         for runs in zip(*takes, strict=True):
-            run = sorted(runs, key=lambda run: run.speculative.seconds)[_TAKES // 2]
+            run = min(runs, key=lambda run: run.speculative.seconds)
             run = replace(run, plain=plain)
             yield recordings.drafter_name(name, run.request.drafter), RUN_FORMAT.dumps(run)
 

@@ -1,8 +1,8 @@
 """Real runs that ship with the lesson, so that every page works without a model."""
 
-import math
 from dataclasses import dataclass
 from functools import cache
+from statistics import geometric_mean
 from typing import Literal
 
 from lesson import ASSETS
@@ -41,7 +41,7 @@ RECIPES = ON_SHOW | {
 }
 SWEEP = Recipe(Request(PROMPTS["explain"]))
 MOST_GUESSES = "sweep-12"  # so long a window that the drafter was asked about almost every token
-BET_PROMPT = "explain"  # every drafter is recorded on each of PROMPTS; the bet is on this one
+FIRST_COMPARED = "code"  # every drafter is recorded on each of PROMPTS
 PASS_TIMES_TARGET: TargetSize = "large"
 
 
@@ -67,10 +67,14 @@ def recorded_drafters(prompt: str) -> dict[DrafterName, Run]:
 
 
 @cache
-def fastest_drafter() -> DrafterName:
-    """Over the recorded prompts."""
+def overall_speedups() -> dict[DrafterName, float]:
+    """Over all the recorded prompts, since no drafter wins on every one."""
     runs = [recorded_drafters(prompt) for prompt in PROMPTS]
-    return max(DRAFTERS, key=lambda drafter: math.prod(each[drafter].speedup for each in runs))
+    return {name: geometric_mean(each[name].speedup for each in runs) for name in DRAFTERS}
+
+
+def fastest_drafter() -> DrafterName:
+    return max(DRAFTERS, key=overall_speedups().__getitem__)
 
 
 @cache

@@ -26,7 +26,7 @@ _LOOKS = {
 
 
 def chosen_prompt() -> str:
-    return url.one_of("prompt", recordings.PROMPTS) or recordings.BET_PROMPT
+    return url.one_of("prompt", recordings.PROMPTS) or recordings.FIRST_COMPARED
 
 
 def recorded(prompt: str) -> Contest:
@@ -41,18 +41,18 @@ def contest(session: LiveSession) -> Contest:
 
 
 def bet() -> bool:
-    texts, runs = current_texts(), recordings.recorded_drafters(recordings.BET_PROMPT)
-    best = max(runs, key=lambda drafter: runs[drafter].speedup)
+    texts, speedups = current_texts(), recordings.overall_speedups()
+    best = recordings.fastest_drafter()
     options: dict[str, str] = {name: texts(f"drafters.{name}.pitch") for name in DRAFTERS}
-    question = texts("drafters.bet.question", prompt=runs[best].request.prompt)
+    question = texts("drafters.bet.question", prompts=len(recordings.PROMPTS))
     given = ask.choose(BET, question, options, best)
     if picked := next((name for name in DRAFTERS if name == given), None):
         ask.tell(
             picked == best,
             f"drafters.bet.{'won' if picked == best else 'lost'}",
             winner=texts(f"drafters.{best}.name"),
-            best=runs[best].speedup,
-            yours=runs[picked].speedup,
+            best=speedups[best],
+            yours=speedups[picked],
         )
     return given is not None
 
@@ -93,6 +93,7 @@ def show_comparison(shown: Contest) -> None:
     prose.show(
         tag("table", head, *rows, css="contest"),
         paragraph(f"drafters.compare.{'identical' if same else 'different'}", "aside"),
+        paragraph("drafters.compare.noise", "aside"),
         source_line(first),
         *map(prose.notice, cautions(first)),
     )

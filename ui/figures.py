@@ -235,6 +235,13 @@ def _show_numbers(curves: Sequence[Curve], along: Along) -> None:
     prose.show(prose.table(texts("chart.numbers"), header, rows))
 
 
+def warm_up() -> None:
+    """The first figure takes plotly most of a second, in which a whole class would be waiting."""
+    import plotly.graph_objects as go
+
+    go.Figure({"data": [{"type": "scatter"}, {"type": "bar"}]}, _validate=False).to_json()
+
+
 @cache
 def chart_script() -> str | None:
     """Streamlit's plotly code is megabytes. Fetched while the learner thinks, it causes no wait."""

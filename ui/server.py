@@ -17,7 +17,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
-from ui import access, join, presenter_routes, serving_log
+from ui import access, figures, join, presenter_routes, serving_log
 from ui.engine import ENGINE
 from ui.room import ROOM
 from ui.views import SCRIPTS, scripts_path
@@ -47,6 +47,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     _release_phones_on_exit()
     if access.asked_for_a_classroom() or access.listening_beyond_loopback():
         access.presenter_key()
+        figures.warm_up()
     yield
     ENGINE.shut_down()
 

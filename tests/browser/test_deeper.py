@@ -33,7 +33,7 @@ def test_both_pages_on_a_small_phone(visit, language):
 
 
 def test_the_results_wait_for_a_bet_and_come_from_the_recordings(visit):
-    page, runs = visit("drafters?step=compare"), recordings.recorded_drafters("explain")
+    page, runs = visit("drafters?step=compare"), recordings.recorded_drafters("code")
     expect(page.locator(".contest")).to_have_count(0)
     page.get_by_role("button", name="Lookup").click()
     expect(page.locator(".contest .meter.green")).to_have_text(
@@ -47,7 +47,7 @@ def test_the_results_wait_for_a_bet_and_come_from_the_recordings(visit):
 
 def test_the_lit_path_is_what_was_written_and_the_mask_shows_ancestors_only(visit):
     page = visit("drafters?step=tree&drafter=eagle")
-    run = recordings.recorded_drafters("explain")["eagle"]
+    run = recordings.recorded_drafters("code")["eagle"]
     number, round_ = next((n, r) for n, r in enumerate(run.speculative.rounds, 1) if r.path[1:])
     page.get_by_role("slider").fill(str(number))
     expect(page.locator(".branch.lit")).to_have_count(len(round_.tokens))

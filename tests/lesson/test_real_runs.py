@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from lesson import findings, recordings
+from lesson.draft_trees import drawn_rounds
 from lesson.recordings import RECIPES, recorded_run
 from lesson.rows import label, token_rows
 from lesson.texts import languages, texts_for
+from sim.run import Request
 from sim.spelling import Spelling
 from sim.trace import Choice, Trace
 from tests.runs import timed_run
@@ -60,6 +62,18 @@ def test_a_recording_is_what_its_recipe_asks_for(name):
     assert run.request == RECIPES[name].request
     assert run.finished
     assert run.identical or run.request.temperature > 0
+
+
+@pytest.mark.parametrize("prompt", recordings.PROMPTS)
+def test_the_drafters_were_recorded_on_one_text_against_one_plain_lane(prompt, texts):
+    runs = recordings.recorded_drafters(prompt)
+    for drafter, run in runs.items():
+        assert run.request == Request(recordings.PROMPTS[prompt], drafter=drafter)
+        assert (run.identical, run.plain) == (True, runs["model"].plain)
+        for drawn, round_ in zip(drawn_rounds(run, texts), run.speculative.rounds, strict=True):
+            kept = [n for n in drawn["nodes"] if n["fate"] not in ("rejected", "discarded")]
+            assert [node["depth"] for node in kept] == list(range(1, len(round_.tokens) + 1))
+    assert any(round_.parents for round_ in runs["eagle"].speculative.rounds)
 
 
 def test_the_recordings_bear_out_what_the_texts_say():
