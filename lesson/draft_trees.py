@@ -40,12 +40,11 @@ def drawn_rounds(run: Run, texts: Texts) -> list[DrawnRound]:
 
 
 def most_telling(run: Run) -> int:
-    """The round to open on: one that kept a guess, missed one and perhaps took a side branch."""
+    """The round to open on: the largest that branched and kept a guess, or the nearest to that."""
 
-    def interest(index: int) -> tuple[bool, bool, bool]:
+    def interest(index: int) -> tuple[bool, bool, bool, int]:
         round_ = run.speculative.rounds[index]
-        sideways = any(fate == "rejected" for _, fate, _ in round_.fates()) and bool(round_.parents)
-        return round_.accepted > 0, round_.accepted > 1 and sideways, round_.rejected
+        return bool(round_.parents), round_.accepted > 0, round_.rejected, len(round_.drafted)
 
     return max(range(run.speculative.target_passes), key=interest)
 

@@ -1,6 +1,6 @@
 """`/serving`: should I turn it on?"""
 
-from ui import serving, serving_log
+from ui import prose, serving, serving_log
 from ui.quiz import prove
 from ui.steps import current_step
 
@@ -9,7 +9,7 @@ step.introduce()
 
 if step.name == "guess":
     if serving.guess_users():
-        step.lead_on()
+        step.lead_on(prose.paragraph("serving.guess.source", "aside"))
 elif step.name == "roofline":
     serving.show_roofline()
     step.lead_on()

@@ -18,6 +18,7 @@ from ui.views import view
 
 Contest = dict[DrafterName, Shown]
 BET = ask.Slot("drafters.bet")
+_TIE = 0.97  # the clock cannot tell closer speedups apart
 _LOOKS = {
     "medusa": (figures.VERMILION, "dash"),
     "eagle": (figures.BLUE, "solid"),
@@ -45,10 +46,12 @@ def bet() -> bool:
     best = recordings.fastest_drafter()
     options: dict[str, str] = {name: texts(f"drafters.{name}.pitch") for name in DRAFTERS}
     question = texts("drafters.bet.question", prompts=len(recordings.PROMPTS))
-    given = ask.choose(BET, question, options, best)
+    good_enough = [name for name in DRAFTERS if speedups[name] >= _TIE * speedups[best]]
+    right = next((name for name in good_enough if name == BET.committed(options)), best)
+    given = ask.choose(BET, question, options, right)
     if picked := next((name for name in DRAFTERS if name == given), None):
         ask.tell(
-            picked == best,
+            picked in good_enough,
             f"drafters.bet.{'won' if picked == best else 'lost'}",
             winner=texts(f"drafters.{best}.name"),
             best=speedups[best],

@@ -35,7 +35,6 @@ def guess_users() -> bool:
     figures.line_chart(
         measured_curves(), marks, along="users", description=texts(key, **outcome.values)
     )
-    prose.say("serving.guess.source", "aside")
     return True
 
 
