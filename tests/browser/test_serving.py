@@ -18,7 +18,7 @@ def assert_serves_the_lesson(visit, server):
     page = visit("simulator", at=server, locale="es-MX")
     expect(page.get_by_role("link", name="Draftlab")).to_be_visible()
     expect(page.get_by_role("slider", name="Tasa de acierto")).to_be_visible()
-    for each in PAGES.values():
+    for each in (each for name, each in PAGES.items() if name != "teach"):
         page.goto(f"./{each.path}")
         page.locator(".dl h1").wait_for()
         page.wait_for_load_state("networkidle")
@@ -28,6 +28,9 @@ def assert_serves_the_lesson(visit, server):
     assert listening == {"127.0.0.1"}
     if sys.platform == "linux":
         assert not any("libtorch" in mapped.path for mapped in process.memory_maps())
+    page.goto("./teach")  # last, because it warms up any models that are on the machine
+    page.locator(".view-deck").wait_for()
+    assert page.request.get("./join").ok
 
 
 def test_streamlit_run(visit):
