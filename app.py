@@ -3,7 +3,8 @@
 import streamlit as st
 
 from lesson.course import PAGES
-from ui import frame, server
+from server import app as server
+from ui import frame
 
 
 def main() -> None:

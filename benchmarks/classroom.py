@@ -17,9 +17,9 @@ import psutil
 from benchmarks.clients import Phone, Tab, fetch, presenter_cookie
 from benchmarks.stage import Server, served
 from benchmarks.tables import print_table, spread
+from lesson.classroom.votes import MOST_PHONES
 from lesson.course import DEEPER, MAIN_PATH
 from lesson.texts import texts_for
-from lesson.votes import MOST_PHONES
 
 _KEY = "benchmarkbenchmark"
 _CLASS = 200

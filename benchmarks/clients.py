@@ -10,7 +10,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Origin, Subprotocol
 
-from ui.access import COOKIE
+from server.access import COOKIE
 
 _PATIENCE_SECONDS = 60
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
 
 from models.catalog import PairChoice
-from sim.run import Request
+from sim.records.run import Request
 from sim.trace import Trace
 
 if TYPE_CHECKING:

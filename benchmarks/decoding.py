@@ -9,9 +9,9 @@ from statistics import geometric_mean, mean, median
 from benchmarks import contenders
 from benchmarks.tables import print_table, spread
 from models.catalog import PairChoice
-from sim import timing
-from sim.run import Origin, Request, Run
-from sim.spelling import Spelling
+from sim.records import timing
+from sim.records.run import Origin, Request, Run
+from sim.records.token_bytes import Spelling
 from sim.trace import Trace
 
 _REFERENCE = "transformers float32 plain"

@@ -8,8 +8,8 @@ from statistics import geometric_mean, mean, median
 from benchmarks import contenders
 from benchmarks.tables import print_table, spread
 from models.catalog import PairChoice
-from sim import timing
-from sim.run import DRAFTERS, Request, Run
+from sim.records import timing
+from sim.records.run import DRAFTERS, Request, Run
 
 
 def report(choice: PairChoice, prompts: Sequence[tuple[str, str]], repeats: int) -> None:

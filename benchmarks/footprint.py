@@ -14,7 +14,7 @@ import psutil
 from benchmarks import contenders
 from benchmarks.tables import print_table, spread
 from models.catalog import PairChoice
-from sim.run import Request
+from sim.records.run import Request
 
 _LONG_PROMPT = "Write a long, detailed essay about the history of the bicycle."
 

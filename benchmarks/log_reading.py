@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.stage import DRAFTLAB
 from benchmarks.tables import print_table
 from cli.launch import ROOT
-from lesson.server_log import EXAMPLE, MAX_BYTES
+from lesson.serving.server_log import EXAMPLE, MAX_BYTES
 
 _BYTES = 50_000_000
 

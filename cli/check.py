@@ -6,10 +6,10 @@ from argparse import Namespace
 
 from cli.loading import load_pair, pair_choice
 from cli.terminal import note, say, say_json
-from lesson import findings
 from lesson.recordings import PROMPTS
+from lesson.runs import findings
 from lesson.texts import Texts
-from sim.run import Request
+from sim.records.run import Request
 
 _CLASS_WINDOW = 4  # what the live page starts with
 _CLEAR_WIN = 1.1

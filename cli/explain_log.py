@@ -8,8 +8,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cli.terminal import say, say_json
-from lesson import log_verdict, server_log
-from lesson.log_summary import Summary
+from lesson.serving import log_verdict, server_log
+from lesson.serving.log_summary import Summary
 from lesson.texts import Texts
 from sim import limits
 from sim.errors import DraftlabError

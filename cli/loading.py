@@ -10,7 +10,7 @@ from cli.terminal import note
 from lesson.texts import Texts
 from models import catalog
 from models.planning import fresh_plan
-from sim.run import DrafterName
+from sim.records.run import DrafterName
 
 if TYPE_CHECKING:
     from models.pair import Pair, Plan

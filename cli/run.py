@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 from cli.loading import load_pair, pair_choice
 from cli.terminal import note, say, say_json, say_rows, write_file
-from lesson import findings
-from lesson.rows import token_rows
+from lesson.runs import findings
+from lesson.runs.rows import token_rows
 from lesson.texts import Texts
-from sim import timing
 from sim.errors import DraftlabError
-from sim.run import RUN_FORMAT, Request, Run
+from sim.records import timing
+from sim.records.run import RUN_FORMAT, Request, Run
 from sim.trace import Trace
 
 

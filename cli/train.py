@@ -15,10 +15,10 @@ from lesson.recordings import RECIPES
 from lesson.texts import Texts
 from models import shelf
 from models.catalog import PairChoice
-from sim.card import read_card
 from sim.encoding import decoded
 from sim.errors import DraftlabError
-from sim.run import TRAINED
+from sim.records.heads_card import read_card
+from sim.records.run import TRAINED
 
 _HOLD_OUT_BYTES = 1_000_000
 

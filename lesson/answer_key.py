@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
-from lesson import ASSETS, deck
-from lesson.polls import counted_right, polls
+from lesson import ASSETS
+from lesson.classroom import deck
+from lesson.classroom.polls import counted_right, polls
 from lesson.texts import Texts, texts_for
 
 GUIDES = {"en": "teaching.md", "es": "teaching.es.md"}

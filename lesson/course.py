@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from lesson.progress import Progress
-from lesson.skills import still_to_do
+from lesson.progress.record import Progress
+from lesson.progress.skills import still_to_do
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The terms, and where each first appears. A text marks a term as [its words](term)."""
 
 from lesson.course import PAGES
-from lesson.questions import Place
+from lesson.questions.quiz import Place
 from lesson.texts import Texts
 
 

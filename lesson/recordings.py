@@ -6,8 +6,8 @@ from statistics import geometric_mean
 from typing import Literal
 
 from lesson import ASSETS
-from sim.costs import PASS_TIMES_FORMAT, PassTimes
-from sim.run import DRAFTERS, RUN_FORMAT, DrafterName, Request, Run
+from sim.records.pass_times import PASS_TIMES_FORMAT, PassTimes
+from sim.records.run import DRAFTERS, RUN_FORMAT, DrafterName, Request, Run
 
 FOLDER = ASSETS / "runs"
 TargetSize = Literal["default", "large"]

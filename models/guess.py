@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from models import device
 from models.cached import CachedModel
 from models.pair import Pair
-from sim.drafter import GivenDrafter, ModelDrafter
+from sim.drafters.draft_model import GivenDrafter, ModelDrafter
+from sim.drafters.window import FixedWindow
 from sim.loop import decode
 from sim.sampling import Tempered
 from sim.trace import Round
-from sim.window import FixedWindow
 
 
 def judge(pair: Pair, text: Sequence[int], guess: Sequence[int]) -> tuple[Round, list[bool]]:

@@ -11,17 +11,17 @@ import torch
 import transformers
 
 from models import device, hub
+from models.backends.selection import bytes_needed, check_trees, load_network
 from models.blueprint import Blueprint, check_same_tokens, read_blueprint
 from models.cached import CachedModel, Network
 from models.catalog import PairChoice
 from models.heads import files
 from models.heads.base import Heads, Memory
-from models.network import bytes_needed, check_trees, load_network
 from models.vocabulary import Vocabulary
-from sim.costs import PassTimes
+from sim.drafters.guesses import likeliest
 from sim.errors import DraftlabError
-from sim.guesses import likeliest
-from sim.run import TRAINED, DrafterName, Origin
+from sim.records.pass_times import PassTimes
+from sim.records.run import TRAINED, DrafterName, Origin
 
 _TIMED_PASS_LENGTHS = (1, 2, 3, 4, 5, 6, 8, 13)
 _WORKING_BYTES = 400_000_000  # caches, activations and scratch space while loading

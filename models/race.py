@@ -10,16 +10,16 @@ from models import device
 from models.cached import CachedModel
 from models.heads.drafter import HeadsDrafter
 from models.pair import Pair
-from sim.drafter import ModelDrafter
+from sim.drafters.draft_model import ModelDrafter
+from sim.drafters.lookup import LookupDrafter
+from sim.drafters.window import AutoWindow, FixedWindow, Window
 from sim.errors import DraftlabError
-from sim.lookup import LookupDrafter
 from sim.loop import decode
 from sim.protocols import Drafter
-from sim.run import TRAINED, Request, Run
+from sim.records.run import TRAINED, Request, Run
+from sim.records.token_bytes import Spelling
 from sim.sampling import Tempered
-from sim.spelling import Spelling
 from sim.trace import Round, Trace
-from sim.window import AutoWindow, FixedWindow, Window
 
 Lane = Literal["plain", "speculative"]
 Watcher = Callable[[Lane, Round], bool]  # sees each round; False stops the run

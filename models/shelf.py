@@ -6,9 +6,9 @@ from pathlib import Path
 
 import platformdirs
 
-from sim.card import read_card
 from sim.errors import DraftlabError
-from sim.run import DrafterName
+from sim.records.heads_card import read_card
+from sim.records.run import DrafterName
 
 SHIPPED_HEADS = Path(__file__).resolve().parent.parent / "assets" / "heads"
 

@@ -1,12 +1,12 @@
 """`/drafters`: today's drafters on one prompt, how each guesses, and why some fade."""
 
-from sim.run import DRAFTERS
-from ui import drafters
-from ui.language import current_texts
-from ui.live_session import live_session
-from ui.quiz import prove
-from ui.steps import Step, current_step
-from ui.views import Action, view
+from sim.records.run import DRAFTERS
+from ui.kit.language import current_texts
+from ui.kit.steps import Step, current_step
+from ui.kit.views import Action, view
+from ui.live.session import live_session
+from ui.screens import drafters
+from ui.screens.quiz import prove
 
 texts = current_texts()
 step = current_step("drafters")

@@ -5,13 +5,14 @@ from html import escape
 from lesson import published
 from sim import theory
 from sim.simulator import Setting
-from ui import figures, prose, url, why
-from ui.figures import Curve
-from ui.language import current_texts
-from ui.prose import link, paragraph, tag
-from ui.simulator import guided_rows
-from ui.steps import current_step
-from ui.views import view
+from ui.kit import figures, prose, url
+from ui.kit.figures import Curve
+from ui.kit.language import current_texts
+from ui.kit.prose import link, paragraph, tag
+from ui.kit.steps import current_step
+from ui.kit.views import view
+from ui.screens import why
+from ui.screens.simulator import guided_rows
 
 SECTIONS = ("wait", "idea", "checking", "exact", "dies", "costs", "drafters", "history", "onward")
 PRINTABLE = 660  # pixels across a printed page

@@ -3,11 +3,11 @@
 from html import escape
 
 from lesson import glossary
-from ui import prose, url
-from ui.language import current_texts
-from ui.prose import address, link, tag
-from ui.steps import current_step
-from ui.views import view
+from ui.kit import prose, url
+from ui.kit.language import current_texts
+from ui.kit.prose import address, link, tag
+from ui.kit.steps import current_step
+from ui.kit.views import view
 
 texts = current_texts()
 current_step("glossary").introduce()

@@ -1,10 +1,11 @@
 """`/`: what a token and a pass are, a bet, and a real race that settles it."""
 
-from lesson.bets import OPENING, TRUTH
-from ui import ask, opening
-from ui.language import current_texts
-from ui.run_views import show_race
-from ui.steps import Step, current_step
+from lesson.questions.bets import OPENING, TRUTH
+from ui.kit import ask
+from ui.kit.language import current_texts
+from ui.kit.run_views import show_race
+from ui.kit.steps import Step, current_step
+from ui.screens import opening
 
 texts = current_texts()
 step = current_step("home")

@@ -1,14 +1,17 @@
 """`/live`: real models, on this machine or recorded."""
 
-from lesson import bets, recordings
-from lesson.findings import models
-from ui import ask, clock, drafting_game, live_controls, prose
-from ui.language import current_texts
-from ui.live_session import live_session
-from ui.prose import address, link, paragraph, tag
-from ui.run_views import Shown, provenance_line, show_race, show_rows
-from ui.steps import current_step
-from ui.views import Action, view
+from lesson import recordings
+from lesson.questions import bets
+from lesson.runs.findings import models
+from ui.kit import ask, prose
+from ui.kit.language import current_texts
+from ui.kit.prose import address, link, paragraph, tag
+from ui.kit.run_views import Shown, provenance_line, show_race, show_rows
+from ui.kit.steps import current_step
+from ui.kit.views import Action, view
+from ui.live import clock, drafting_game
+from ui.live import controls as live_controls
+from ui.live.session import live_session
 
 texts = current_texts()
 step = current_step("live")

@@ -1,11 +1,12 @@
 """`/predict`: where the speedup dies."""
 
-from lesson.predictions import SEQUENCE, generated_case
-from ui import prediction, url
-from ui.language import current_texts
-from ui.prose import link
-from ui.simulator import simulator_address
-from ui.steps import current_step
+from lesson.questions.predictions import SEQUENCE, generated_case
+from ui.kit import url
+from ui.kit.language import current_texts
+from ui.kit.prose import link
+from ui.kit.steps import current_step
+from ui.screens import prediction
+from ui.screens.simulator import simulator_address
 
 texts = current_texts()
 step = current_step("predict")

@@ -5,13 +5,13 @@ from html import escape
 import streamlit as st
 
 from lesson.course import MAIN_PATH
-from lesson.progress import PROGRESS_FORMAT, Progress
+from lesson.progress.record import PROGRESS_FORMAT, Progress
 from sim.errors import DraftlabError
-from ui import files, memory, prose
-from ui.language import current_texts
-from ui.prose import address, link, tag
-from ui.steps import current_step
-from ui.views import Action, view
+from ui.kit import files, memory, prose
+from ui.kit.language import current_texts
+from ui.kit.prose import address, link, tag
+from ui.kit.steps import current_step
+from ui.kit.views import Action, view
 
 
 def import_file(action: Action) -> None:

@@ -2,17 +2,18 @@
 
 from dataclasses import asdict
 
-from lesson import skills
-from lesson.lab import generated_scenario
-from lesson.questions import quiz_round
+from lesson.progress import skills
+from lesson.questions.lab import generated_scenario
+from lesson.questions.quiz import quiz_round
 from sim.limits import Limit
-from ui import lab, memory, prose, url
-from ui.language import current_texts
-from ui.prose import address, link, paragraph, tag
-from ui.quiz import ask_question
-from ui.simulator import simulator_address
-from ui.steps import current_step
-from ui.views import view
+from ui.kit import memory, prose, url
+from ui.kit.language import current_texts
+from ui.kit.prose import address, link, paragraph, tag
+from ui.kit.steps import current_step
+from ui.kit.views import view
+from ui.screens import lab
+from ui.screens.quiz import ask_question
+from ui.screens.simulator import simulator_address
 
 texts = current_texts()
 step = current_step("quiz")

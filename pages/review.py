@@ -4,13 +4,13 @@ import time
 
 import streamlit as st
 
-from lesson import review
-from ui import memory, prose
-from ui.language import current_texts
-from ui.prose import address, link, paragraph, tag
-from ui.quiz import ask_question
-from ui.steps import current_step
-from ui.views import view
+from lesson.progress import review
+from ui.kit import memory, prose
+from ui.kit.language import current_texts
+from ui.kit.prose import address, link, paragraph, tag
+from ui.kit.steps import current_step
+from ui.kit.views import view
+from ui.screens.quiz import ask_question
 
 texts = current_texts()
 current_step("review").introduce()

@@ -1,8 +1,8 @@
 """`/sampling`: with chance in play, the distribution is kept and not the words."""
 
-from ui import sampling
-from ui.quiz import prove
-from ui.steps import current_step
+from ui.kit.steps import current_step
+from ui.screens import sampling
+from ui.screens.quiz import prove
 
 step = current_step("sampling")
 step.introduce()

@@ -1,8 +1,9 @@
 """`/serving`: should I turn it on?"""
 
-from ui import prose, serving, serving_log
-from ui.quiz import prove
-from ui.steps import current_step
+from ui.kit import prose
+from ui.kit.steps import current_step
+from ui.screens import serving, serving_log
+from ui.screens.quiz import prove
 
 step = current_step("serving")
 step.introduce()

@@ -1,11 +1,11 @@
 """`/simulator`: one round slowly, then the sliders."""
 
-from lesson.survivors import FIRST_SURVIVORS
-from ui.ask import Slot
-from ui.quiz import prove
-from ui.simulator import show_guided_rounds, show_simulator
-from ui.steps import current_step
-from ui.survivors import ask_survivors
+from lesson.questions.survivors import FIRST_SURVIVORS
+from ui.kit.ask import Slot
+from ui.kit.steps import current_step
+from ui.screens.quiz import prove
+from ui.screens.simulator import show_guided_rounds, show_simulator
+from ui.screens.survivors import ask_survivors
 
 step = current_step("simulator")
 step.introduce()

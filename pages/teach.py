@@ -2,16 +2,20 @@
 
 import streamlit as st
 
-from lesson import deck
-from lesson.polls import polls
+from lesson.classroom import deck
+from lesson.classroom.polls import polls
+from lesson.classroom.votes import Round, Tally
 from lesson.texts import languages, texts_for
-from lesson.votes import Round, Tally
+from server import access
+from server.room import ROOM
 from sim.errors import DraftlabError
-from ui import access, class_live, class_votes, prose, slides, url
-from ui.language import current_texts
-from ui.live_session import live_session
-from ui.room import ROOM
-from ui.views import Action, view
+from ui.classroom import live as class_live
+from ui.classroom import slides
+from ui.classroom import votes as class_votes
+from ui.kit import prose, url
+from ui.kit.language import current_texts
+from ui.kit.views import Action, view
+from ui.live.session import live_session
 
 texts = current_texts()
 if not access.is_presenter():

@@ -1,9 +1,9 @@
 """`/why`: why checking beats writing, although the order of the tokens is fixed."""
 
-from lesson.bets import TOKENS_CHECKED
-from ui import why
-from ui.quiz import prove
-from ui.steps import current_step
+from lesson.questions.bets import TOKENS_CHECKED
+from ui.kit.steps import current_step
+from ui.screens import why
+from ui.screens.quiz import prove
 
 step = current_step("why")
 step.introduce(count=TOKENS_CHECKED)

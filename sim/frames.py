@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import TypedDict
 
-from sim import theory
-from sim.simulator import guesses, play
-from sim.trace import Trace
+from . import theory
+from .simulator import guesses, play
+from .trace import Trace
 
 PERCENTS = range(101)
 

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from sim import theory
-from sim.errors import DraftlabError
+from . import theory
+from .errors import DraftlabError
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Callable, Collection, Sequence
 
-from sim import tree
-from sim.errors import DraftlabError
-from sim.protocols import Draft, Drafter, Target
-from sim.rule import Coin, verify
-from sim.trace import Round, StopReason, Trace
+from . import tree
+from .errors import DraftlabError
+from .protocols import Draft, Drafter, Target
+from .rule import Coin, verify
+from .trace import Round, StopReason, Trace
 
 
 def decode(

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.rule import Coin, Distributions
-from sim.trace import Favourites
-from sim.tree import Parents
+from .rule import Coin, Distributions
+from .trace import Favourites
+from .tree import Parents
 
 Logits = NDArray[np.floating]
 

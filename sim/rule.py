@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.tree import Parents
+from .tree import Parents
 
 Distribution = NDArray[np.float64]
 Distributions = Sequence[Distribution] | NDArray[np.float64]

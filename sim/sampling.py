@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.errors import DraftlabError
-from sim.protocols import LanguageModel, Logits, Scores
-from sim.rule import Distribution
-from sim.trace import Choice, Favourites
-from sim.tree import Parents
+from .errors import DraftlabError
+from .protocols import LanguageModel, Logits, Scores
+from .rule import Distribution
+from .trace import Choice, Favourites
+from .tree import Parents
 
 FAVOURITES_KEPT = 3
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.rule import Coin, Distribution, Distributions, Rule, draw, verify
+from .rule import Coin, Distribution, Distributions, Rule, draw, verify
 
 
 def _from_target(

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim import theory
-from sim.loop import decode
-from sim.protocols import Draft, Scores
-from sim.rule import Coin
-from sim.trace import Trace
-from sim.tree import Parents
+from . import theory
+from .loop import decode
+from .protocols import Draft, Scores
+from .rule import Coin
+from .trace import Trace
+from .tree import Parents
 
 RIGHT, WRONG = 0, 1
 _ONE_HOT = np.eye(2)

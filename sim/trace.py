@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from sim import tree
+from . import tree
 
 Fate = Literal["accepted", "rejected", "discarded", "correction", "bonus"]
 StopReason = Literal["end", "length", "context", "stopped"]

@@ -1,7 +1,7 @@
 """Runs with round figures, so that what is derived from them can be worked out by hand."""
 
-from sim.run import Origin, Request, Run
-from sim.spelling import Spelling
+from sim.records.run import Origin, Request, Run
+from sim.records.token_bytes import Spelling
 from sim.trace import Round, Trace
 
 

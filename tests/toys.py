@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from lesson.texts import languages, texts_for
-from sim.drafter import ModelDrafter
+from sim.drafters.draft_model import ModelDrafter
+from sim.drafters.window import FixedWindow
 from sim.errors import DraftlabError
 from sim.loop import decode
 from sim.sampling import Tempered
-from sim.window import FixedWindow
 
 
 class Table:

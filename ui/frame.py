@@ -5,11 +5,12 @@ from functools import cache
 import streamlit as st
 
 from lesson import ASSETS
-from ui import access, memory, prose, traffic, url
-from ui.header import header
-from ui.language import chosen_language, current_texts
-from ui.prose import tag
-from ui.views import view
+from server import access, traffic
+from ui.kit import memory, prose, url
+from ui.kit.header import header
+from ui.kit.language import chosen_language, current_texts
+from ui.kit.prose import tag
+from ui.kit.views import view
 
 
 def open_page(name: str) -> None:

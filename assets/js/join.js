@@ -1,4 +1,4 @@
-// The phone's page. It is inlined into /join, so it imports nothing. See ui/join.py.
+// The phone's page. It is inlined into /join, so it imports nothing. See server/join.py.
 const main = document.querySelector("main");
 const status = document.querySelector("#status");
 const texts = JSON.parse(main.dataset.texts);

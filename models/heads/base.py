@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from sim.guesses import Guess
+from sim.drafters.guesses import Guess
 from sim.sampling import FAVOURITES_KEPT
 from sim.trace import Choice
 

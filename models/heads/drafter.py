@@ -8,10 +8,10 @@ import torch
 
 from models.cached import CachedModel
 from models.heads.base import Heads, Memory
-from sim.guesses import likeliest_tree, worth_verifying
+from sim.drafters.guesses import likeliest_tree, worth_verifying
+from sim.drafters.window import Window
 from sim.protocols import Draft
 from sim.rule import Coin
-from sim.window import Window
 
 
 @dataclass(frozen=True)

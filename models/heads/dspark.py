@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from models.heads import base
 from models.heads.base import Attempt, Memory, Prune, Texts
 from models.heads.layer import LayerHeads, distances_from
-from sim.guesses import Guess
+from sim.drafters.guesses import Guess
 from sim.sampling import FAVOURITES_KEPT
 
 

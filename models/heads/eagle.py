@@ -8,7 +8,7 @@ from torch import Tensor
 from models.heads import base
 from models.heads.base import Attempt, Memory, Prune, Texts
 from models.heads.layer import LayerHeads, distances_from
-from sim.guesses import Guess
+from sim.drafters.guesses import Guess
 
 _CHOICES = 6  # after each guess
 _HOPE = 0.75  # what is assumed of a guess's best child, in deciding whether to look for it

@@ -14,7 +14,7 @@ from models.heads.dspark import DSpark
 from models.heads.eagle import Eagle
 from models.heads.medusa import Medusa
 from sim.errors import DraftlabError
-from sim.run import DrafterName
+from sim.records.run import DrafterName
 
 KINDS: dict[DrafterName, type[Heads]] = {"medusa": Medusa, "eagle": Eagle, "dspark": DSpark}
 _SCALE = ".scale"
@@ -41,7 +41,7 @@ def load(drafter: DrafterName, target: Blueprint, *, packed: bool) -> Heads:
     except (SafetensorError, OSError, LookupError, RuntimeError, ValueError) as error:
         raise DraftlabError("heads_damaged", path=file) from error
     if packed:
-        from models.fast.swap import swap_linear_layers
+        from models.backends.swap import swap_linear_layers
 
         swap_linear_layers(heads)
     return heads.eval().requires_grad_(False)

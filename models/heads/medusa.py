@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from models.heads import base
 from models.heads.base import Attempt, Heads, Memory, Prune, Texts
-from sim.guesses import Guess, likeliest
+from sim.drafters.guesses import Guess, likeliest
 
 _CHOICES = 8  # of each head
 _BRANCHES = 3  # guesses per position that get children

@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from transformers import AttentionInterface
 
+from models.backends.portable import load_model
 from models.blueprint import Blueprint
-from models.portable import load_model
 
 
 def fastest_precision(device: str) -> torch.dtype:

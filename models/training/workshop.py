@@ -21,9 +21,9 @@ from models.training import shards
 from models.training.batched import fastest_precision
 from models.training.corpus import Corpus, answer_length
 from models.training.trainer import Trainer
-from sim.card import CARD_FORMAT, METADATA_KEY, Card, Recipe
 from sim.errors import DraftlabError
-from sim.run import DrafterName
+from sim.records.heads_card import CARD_FORMAT, METADATA_KEY, Card, Recipe
+from sim.records.run import DrafterName
 
 EPOCHS: dict[DrafterName, int] = {"medusa": 2, "eagle": 3, "dspark": 1}
 STARTS_FROM: dict[DrafterName, DrafterName] = {"dspark": "eagle"}  # they share a layer

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from cli.launch import ROOT
 from lesson.course import PAGES
-from lesson.lab import generated_scenario
-from lesson.questions import QUESTIONS, SURVIVORS, quiz_round
+from lesson.questions.lab import generated_scenario
+from lesson.questions.quiz import QUESTIONS, SURVIVORS, quiz_round
 from lesson.texts import languages, texts_for
 from tests.browser.conftest import PHONE
 

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from benchmarks.stage import served
 from lesson import recordings
-from lesson.server_log import EXAMPLE
+from lesson.serving.server_log import EXAMPLE
 from lesson.texts import languages
-from sim.run import DRAFTERS
+from sim.records.run import DRAFTERS
 from tests.browser.conftest import PHONE, saved
 from tests.browser.test_course import inspect
 from tests.lesson.test_server_log import OLDEST_LLAMA

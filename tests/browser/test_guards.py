@@ -15,8 +15,8 @@ from playwright.sync_api import expect
 from benchmarks.clients import Phone, Tab, fetch, presenter_cookie
 from benchmarks.stage import free_port, wait_until_listening
 from cli.launch import ROOT
-from lesson.server_log import EXAMPLE
-from lesson.votes import MOST_PHONES, Votes
+from lesson.classroom.votes import MOST_PHONES, Votes
+from lesson.serving.server_log import EXAMPLE
 from tests.browser.classroom import KEY, arrived, classroom, phone, unlock
 
 PRESENTER_ONLY = [

@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 
 from benchmarks.contenders import load
 from benchmarks.stage import served
-from lesson.confidence import guessed_tokens
-from lesson.drafting_game import opening_length
 from lesson.recordings import recorded_run
+from lesson.runs.confidence import guessed_tokens
+from lesson.runs.drafting_game import opening_length
 from models.catalog import PairChoice
-from sim import timing
-from sim.run import RUN_FORMAT
+from sim.records import timing
+from sim.records.run import RUN_FORMAT
 from tests.fake_hub import fake_hub
 from tests.runs import timed_run
 

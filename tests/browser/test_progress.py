@@ -3,7 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from benchmarks.stage import served
-from lesson.progress import PROGRESS_FORMAT
+from lesson.progress.record import PROGRESS_FORMAT
 from tests.browser.conftest import saved
 from tests.browser.test_live import open_file
 

@@ -8,7 +8,7 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.stage import DRAFTLAB
-from lesson import deck
+from lesson.classroom import deck
 from lesson.texts import languages
 from tests.browser.classroom import KEY, arrived, classroom, click, phone, unlock
 from tests.browser.test_course import inspect

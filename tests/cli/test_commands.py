@@ -9,7 +9,7 @@ from cli.terminal import say
 from cli.train import read_prompts
 from lesson import recordings
 from models import catalog
-from sim.run import RUN_FORMAT
+from sim.records.run import RUN_FORMAT
 from tests.tiny_models import generate, reference
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from lesson import recordings
-from lesson.confidence import Guessed, guessed_tokens
-from lesson.drafting_game import acceptance_rates, continuation, match_recording
+from lesson.runs.confidence import Guessed, guessed_tokens
+from lesson.runs.drafting_game import acceptance_rates, continuation, match_recording
 from tests.toys import refused
 
 PIECES = [" of", " the", " Ray", "leigh", " effect", "."]

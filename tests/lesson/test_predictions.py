@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from lesson.predictions import SEQUENCE, BestWindow, BreakEven, Duel, generated_case
-from lesson.survivors import FIRST_SURVIVORS, GUIDED_GUESSES, GUIDED_WINDOW
+from lesson.questions.predictions import SEQUENCE, BestWindow, BreakEven, Duel, generated_case
+from lesson.questions.survivors import FIRST_SURVIVORS, GUIDED_GUESSES, GUIDED_WINDOW
 from lesson.texts import languages, texts_for
 from sim.simulator import play
 

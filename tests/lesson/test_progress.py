@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lesson.course import PAGES
-from lesson.progress import PROGRESS_FORMAT, Progress
-from lesson.review import due_now, reviewed, schedule
+from lesson.progress.record import PROGRESS_FORMAT, Progress
+from lesson.progress.review import due_now, reviewed, schedule
 from tests.toys import refused
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "progress-v1.json"

@@ -2,14 +2,15 @@ from collections import Counter
 
 import pytest
 
-from lesson import glossary, skills
+from lesson import glossary
 from lesson.course import PAGES
-from lesson.lab import OFF, generated_scenario
-from lesson.progress import Progress
-from lesson.questions import QUESTIONS, RIGHT_OPTION, SKILLS, SURVIVORS, quiz_round
+from lesson.progress import skills
+from lesson.progress.record import Progress
+from lesson.progress.review import reviewed
+from lesson.questions.lab import OFF, generated_scenario
+from lesson.questions.quiz import QUESTIONS, RIGHT_OPTION, SKILLS, SURVIVORS, quiz_round
+from lesson.questions.survivors import generated_survivors
 from lesson.recordings import ON_SHOW
-from lesson.review import reviewed
-from lesson.survivors import generated_survivors
 from lesson.texts import TERM, languages, texts_for
 
 SCENARIOS = [generated_scenario(number) for number in range(1, 91)]

@@ -2,13 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from lesson import findings, recordings
-from lesson.draft_trees import drawn_rounds
+from lesson import recordings
 from lesson.recordings import RECIPES, recorded_run
-from lesson.rows import label, token_rows
+from lesson.runs import findings
+from lesson.runs.draft_trees import drawn_rounds
+from lesson.runs.rows import label, token_rows
 from lesson.texts import languages, texts_for
-from sim.run import Request
-from sim.spelling import Spelling
+from sim.records.run import Request
+from sim.records.token_bytes import Spelling
 from sim.trace import Choice, Trace
 from tests.runs import timed_run
 

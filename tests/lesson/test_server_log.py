@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
 from cli import main
-from lesson import server_log
-from lesson.log_summary import SUMMARY_FORMAT
-from lesson.log_verdict import explain, sentences
-from lesson.server_log import LogReader
+from lesson.serving import server_log
+from lesson.serving.log_summary import SUMMARY_FORMAT
+from lesson.serving.log_verdict import explain, sentences
+from lesson.serving.server_log import LogReader
 from lesson.texts import languages, texts_for
 from tests.toys import refused
 

@@ -10,12 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lesson import answer_key, deck
-from lesson import votes as module
-from lesson.polls import counted_right, polls
+from lesson import answer_key
+from lesson.classroom import deck
+from lesson.classroom import votes as module
+from lesson.classroom.polls import counted_right, polls
+from lesson.classroom.vote_export import as_csv
+from lesson.classroom.votes import Tally, Votes
 from lesson.texts import languages, texts_for
-from lesson.vote_export import as_csv
-from lesson.votes import Tally, Votes
 from tests.toys import refused
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "votes-v1.sql"

@@ -1,6 +1,6 @@
 import pytest
 
-from models.network import KERNELS
+from models.backends.selection import KERNELS
 from models.pair import time_passes
 
 
@@ -16,7 +16,7 @@ def kernels(request, monkeypatch):
     if request.param != "portable":
         from models import device
 
-        linear = pytest.importorskip("models.fast.linear")
+        linear = pytest.importorskip("models.backends.linear")
         if not linear.works() or device.choose("auto") != "cpu":
             pytest.skip("this machine does not use the packed kernels")
     monkeypatch.setenv("DRAFTLAB_KERNELS", request.param)

@@ -12,17 +12,17 @@ import torch
 from transformers import GPT2Config, LlamaConfig, MistralConfig
 
 from models import shelf
+from models.backends.selection import check_trees
 from models.cached import CachedModel
 from models.heads.base import Memory, Texts
 from models.heads.drafter import HeadsDrafter
-from models.network import check_trees
 from models.pair import plan_pair
 from models.race import race, run_lane
-from sim.card import read_card
+from sim.drafters.window import FixedWindow
 from sim.loop import decode
-from sim.run import DRAFTERS, RUN_FORMAT, TRAINED, Request
+from sim.records.heads_card import read_card
+from sim.records.run import DRAFTERS, RUN_FORMAT, TRAINED, Request
 from sim.sampling import Tempered
-from sim.window import FixedWindow
 from tests.tiny_models import SIZES, generate, reference, save_model, save_pair, uncached_logits
 from tests.toys import follows, refused
 

@@ -12,7 +12,7 @@ from transformers import GPT2Config, LlamaConfig, MistralConfig, Qwen2Config
 from models.cached import CachedModel
 from models.pair import plan_pair
 from models.race import race
-from sim.run import Request
+from sim.records.run import Request
 from tests.tiny_models import (
     SIZES,
     edit_json,
@@ -106,7 +106,7 @@ def test_the_generation_config_gives_its_end_tokens_and_nothing_else(tmp_path):
 
 
 def test_without_the_packed_product_the_portable_path_is_used(tiny, monkeypatch):
-    linear = pytest.importorskip("models.fast.linear")
+    linear = pytest.importorskip("models.backends.linear")
     monkeypatch.setattr(linear, "works", linear.works.__wrapped__)
     monkeypatch.setattr(linear, "packed", lambda weight: torch.ops.quantized.gone(weight))
     assert plan_pair(tiny).load().target.kernels == "portable"
@@ -115,12 +115,15 @@ def test_without_the_packed_product_the_portable_path_is_used(tiny, monkeypatch)
 
 
 def test_without_numba_the_portable_path_is_used(tiny, monkeypatch):
-    monkeypatch.setitem(sys.modules, "models.fast", None)
+    monkeypatch.setitem(sys.modules, "numba", None)
+    for name in ("kernels", "linear", "llama"):
+        monkeypatch.setitem(sys.modules, f"models.backends.{name}", None)
+        monkeypatch.delattr(f"models.backends.{name}", raising=False)
     assert plan_pair(tiny).load().target.kernels == "portable"
 
 
 def test_the_compiled_activation_is_accurate_and_lets_nan_through():
-    kernels = pytest.importorskip("models.fast.kernels")
+    kernels = pytest.importorskip("models.backends.kernels")
     gates = np.concatenate([np.linspace(-80, 200, 9999), [np.nan]]).astype(np.float32)
     result = kernels.gated_silu(np.concatenate([gates, np.ones_like(gates)])[None])[0]
     np.testing.assert_allclose(result, gates / (1 + np.exp(-gates.astype(float))), rtol=5e-7)

@@ -11,7 +11,7 @@ from models.guess import judge
 from models.pair import plan_pair
 from models.race import race, sweep
 from models.vocabulary import Vocabulary
-from sim.run import RUN_FORMAT, Request
+from sim.records.run import RUN_FORMAT, Request
 from tests.tiny_models import byte_tokenizer, generate, reference, uncached_logits
 from tests.toys import refused
 

@@ -17,8 +17,8 @@ from models.training.corpus import Corpus
 from models.training.openings import pick_opening
 from models.training.workshop import Workshop
 from models.training.writer import Writer
-from sim.card import read_card
-from sim.run import Request
+from sim.records.heads_card import read_card
+from sim.records.run import Request
 from tests.tiny_models import SIZES, reference, save_model
 from tests.toys import refused
 

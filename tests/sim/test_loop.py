@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.window import AutoWindow
+from sim.drafters.window import AutoWindow
 from tests.toys import Table, counting, greedy_reference, random_table, refused, speculate
 
 seeds = st.integers(0, 10_000)

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim import loop
+from sim.drafters.window import AutoWindow
 from sim.rule import draw, residual, verify
 from sim.sampling import favourites, to_distribution
-from sim.window import AutoWindow
 from tests.toys import Table, follows, random_table, refused, speculate
 
 P, Q = (0.5, 0.3, 0.2), (0.2, 0.3, 0.5)

@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
-from sim import limits, timing
-from sim.costs import PASS_TIMES_FORMAT
+from sim import limits
 from sim.errors import DraftlabError
-from sim.run import RUN_FORMAT, TRACE_FORMAT, Request
+from sim.records import timing
+from sim.records.pass_times import PASS_TIMES_FORMAT
+from sim.records.run import RUN_FORMAT, TRACE_FORMAT, Request
+from sim.records.token_bytes import Spelling
 from sim.simulator import simulate
-from sim.spelling import Spelling
 from sim.trace import Choice, Round, Trace
 from tests.runs import timed_run
 from tests.toys import refused
@@ -138,8 +139,8 @@ def test_a_bad_file_is_refused_with_the_cause(content, code):
     "value", [None, -1, 0, 1e-30, 1e400, 10**400, "x", "\ud800", [], {}, True, 0.5]
 )
 def test_no_single_damaged_field_can_crash_a_reader(value, texts):
-    from lesson import findings
-    from lesson.rows import token_rows
+    from lesson.runs import findings
+    from lesson.runs.rows import token_rows
 
     document = json.loads((FIXTURES / "run-v1.json").read_bytes())
 

@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim import tree
-from sim.guesses import Guess, likeliest_tree, picked
-from sim.lookup import LookupDrafter, longest_match
+from sim.drafters.guesses import Guess, likeliest_tree, picked
+from sim.drafters.lookup import LookupDrafter, longest_match
+from sim.drafters.window import AutoWindow, FixedWindow
 from sim.loop import decode
+from sim.records.run import TRACE_FORMAT
 from sim.rule import verify
-from sim.run import TRACE_FORMAT
 from sim.sampling import Tempered
 from sim.trace import Round, Trace
-from sim.window import AutoWindow, FixedWindow
 from tests.toys import Table, counting, follows, greedy_reference, random_table, refused
 
 P = np.array([0.5, 0.3, 0.2])

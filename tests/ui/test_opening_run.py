@@ -1,7 +1,7 @@
 import pytest
 
 from sim.simulator import Setting, simulate
-from ui.simulator import opening_seed
+from ui.screens.simulator import opening_seed
 
 
 @pytest.mark.parametrize(

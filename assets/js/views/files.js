@@ -1,4 +1,4 @@
-// Save a document as a file, or open one. Python reads it: see ui/files.py.
+// Save a document as a file, or open one. Python reads it: see ui/kit/files.py.
 import { button, download, el } from "../lib/dom.js";
 
 export default function ({ root, data, t, send }) {

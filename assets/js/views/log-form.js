@@ -1,4 +1,4 @@
-// Paste or open a log. It goes to the server as bytes, whatever its encoding: see ui/serving_log.py.
+// Paste or open a log. It goes to the server as bytes, whatever its encoding: see ui/screens/serving_log.py.
 import { button, el } from "../lib/dom.js";
 import { slider } from "../lib/slider.js";
 

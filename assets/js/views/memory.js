@@ -1,4 +1,4 @@
-// Unseen, on every page: keeps the learner's progress in this browser. See ui/memory.py.
+// Unseen, on every page: keeps the learner's progress in this browser. See ui/kit/memory.py.
 const KEY = "draftlab.progress";
 const RESEND_MILLISECONDS = 1500;
 

@@ -1,0 +1,1 @@
+"""The deck of a class, its polls and their votes."""

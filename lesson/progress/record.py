@@ -1,0 +1,74 @@
+"""What one learner has done. The browser keeps it; the server only works on a copy."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from sim.records.documents import Format
+
+_YEAR_3000 = 32_503_680_000
+
+
+@dataclass(frozen=True)
+class Answer:
+    given: str
+    right: bool
+    right_first_time: bool
+    # A question can be asked again. Its answer shows only on the occasion it was given on.
+    occasion: str | None
+
+
+@dataclass(frozen=True)
+class Card:
+    """A quiz question's place in the review schedule. Times are Unix seconds."""
+
+    right_first_time: bool
+    state: Literal["Learning", "Review", "Relearning"]
+    step: int | None
+    stability: float
+    difficulty: float
+    reviewed: int
+    due: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    answers: dict[str, Answer] = field(default_factory=dict)  # by the place it was asked in
+    cards: dict[str, Card] = field(default_factory=dict)  # by quiz question
+
+    def answer_to(self, question: str, occasion: str = "") -> Answer | None:
+        answer = self.answers.get(question)
+        return answer if answer and answer.occasion == occasion else None
+
+    def answered(self, question: str, given: str, right: bool, occasion: str = "") -> Self:
+        if self.answer_to(question, occasion):  # locked: a second tap changes nothing
+            return self
+        earlier = self.answers.get(question)
+        answer = Answer(given, right, earlier.right_first_time if earlier else right, occasion)
+        return replace(self, answers=self.answers | {question: answer})
+
+    def reopened(self, question: str) -> Self:
+        """Hide the answer so that the question can be asked again. The record of it stays."""
+        if question not in self.answers:
+            return self
+        hidden = replace(self.answers[question], occasion=None)
+        return replace(self, answers=self.answers | {question: hidden})
+
+    def merged(self, imported: "Progress") -> Self:
+        """Importing adds to what is here. Of two cards, the one reviewed later stays."""
+        both = sorted([*imported.cards.items(), *self.cards.items()], key=lambda c: c[1].reviewed)
+        return replace(self, answers=imported.answers | self.answers, cards=dict(both))
+
+
+def _check(progress: Progress) -> None:
+    for card in progress.cards.values():
+        possible = (
+            0 <= card.reviewed <= card.due < _YEAR_3000
+            and 0.001 <= card.stability <= 1e6
+            and 1 <= card.difficulty <= 10
+            and card.step == (None if card.state == "Review" else 0)
+        )
+        if not possible:
+            raise ValueError("cards")
+
+
+PROGRESS_FORMAT = Format("draftlab-progress", 1, Progress, 1_000_000, _check)

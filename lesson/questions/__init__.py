@@ -1,0 +1,1 @@
+"""One definition of each question, for learner and class alike."""

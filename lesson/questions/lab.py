@@ -1,0 +1,78 @@
+"""The final lab: choose a drafter and a window for a workload, or leave speculation off."""
+
+import math
+import random
+from dataclasses import dataclass, replace
+
+from lesson.questions.predictions import Candidate, Outcome
+from sim import theory
+from sim.simulator import Setting
+
+OFF = "off"
+NAMES = ("A", "B", "C")
+_MOST_WINNERS = 10  # of the 37 choices, so that luck alone seldom wins
+# Per workload, what each guess adds to the verify pass, in percent of a plain pass.
+_WORKLOADS = {"quiet": (1, 2), "laptop": (5, 10, 15), "busy": (40, 50, 60, 70, 80)}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    workload: str
+    check_cost: float
+    drafters: tuple[Candidate, ...]
+    goal: float
+
+    @property
+    def choices(self) -> list[str]:
+        """Such as B4, for drafter B at window 4."""
+        return [OFF, *(f"{name}{window}" for name in NAMES for window in theory.WINDOWS)]
+
+    @property
+    def best(self) -> str:
+        return max(self.choices, key=self.speedup)
+
+    def setting(self, choice: str) -> Setting:
+        drafter, window = self.drafters[NAMES.index(choice[0])], int(choice[1:])
+        return Setting(drafter.acceptance, window, drafter.cost, 1 + window * self.check_cost)
+
+    def speedup(self, choice: str) -> float:
+        return 1.0 if choice == OFF else self.setting(choice).expected_speedup
+
+    def grade(self, choice: str) -> Outcome:
+        best = max(self.choices[1:], key=self.speedup)  # the best with speculation on
+        if self.best == OFF:
+            right = choice == OFF
+            sentence = "off_right" if right else "off_wrong"
+        else:
+            right = round(self.speedup(choice), 2) >= self.goal  # as the learner will read it
+            sentence = "reached" if right else "gave_up" if choice == OFF else "missed"
+        values: dict[str, float | str] = {
+            "speedup": self.speedup(choice),
+            "goal": self.goal,
+            "name": best[0],
+            "window": int(best[1:]),
+            "best": self.speedup(best),
+        }
+        return Outcome(right, sentence, values)
+
+
+def generated_scenario(number: int) -> Scenario:
+    """One in every three is won by leaving speculation off, and never the first."""
+    hopeless = (number - 1) % 3 == random.Random(f"lab {(number - 1) // 3}").choice((1, 2))
+    dice = random.Random(f"lab scenario {number}")
+    while True:
+        workload = dice.choice(list(_WORKLOADS))
+        # The more accurate a drafter, the costlier, so that none is the obvious choice.
+        rates = sorted(dice.sample(range(30, 95, 5), 3))
+        costs = sorted(dice.sample((2, 5, 10, 15, 20, 30, 40, 50, 60), 3))
+        drafters = [Candidate(r / 100, c / 100) for r, c in zip(rates, costs, strict=True)]
+        dice.shuffle(drafters)
+        check_cost = dice.choice(_WORKLOADS[workload]) / 100
+        scenario = Scenario(workload, check_cost, tuple(drafters), dice.randint(12, 15) / 10)
+        best = max(map(scenario.speedup, scenario.choices[1:]))
+        if hopeless and best < 0.95:
+            return scenario
+        scenario = replace(scenario, goal=math.floor(best * 9.3) / 10)
+        winners = sum(round(scenario.speedup(c), 2) >= scenario.goal for c in scenario.choices)
+        if not hopeless and best > 1.35 and winners <= _MOST_WINNERS:
+            return scenario

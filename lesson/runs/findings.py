@@ -1,0 +1,92 @@
+"""What a real run showed, in words. The page and the command line say the same things."""
+
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from lesson.texts import Texts
+from sim.records import timing
+from sim.records.run import DRAFTERS, Origin, Request, Run
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    headline: str
+    detail: str
+    tone: Literal["good", "bad", "neutral"]
+
+
+def findings(run: Run, texts: Texts) -> list[Finding]:
+    """Passes saved, seconds saved and sameness: three claims, of which any can fail."""
+    if not run.finished:
+        return [Finding("stopped", texts("run.stopped"), texts("run.stopped_detail"), "neutral")]
+    return [_passes(run, texts), _seconds(run, texts), _sameness(run, texts)]
+
+
+def remarks(run: Run, texts: Texts) -> list[str]:
+    if not run.finished:
+        return []
+    said = []
+    if reason := timing.loss_reason(run):
+        measured = timing.measure(run)
+        said.append(texts(f"run.loss.{reason}", **(asdict(measured) if measured else {})))
+    if len(run.plain.tokens) != len(run.speculative.tokens):
+        said.append(texts("run.different_lengths", tokens=len(run.speculative.tokens)))
+    if run.speculative.stop_reason == "context":
+        said.append(texts("run.context_full"))
+    return said
+
+
+def models(origin: Origin, texts: Texts) -> str:
+    built_in = origin.draft in DRAFTERS
+    draft = texts(f"drafters.{origin.draft}.full_name") if built_in else short_name(origin.draft)
+    return texts("run.models", target=short_name(origin.target), draft=draft)
+
+
+def settings(request: Request, texts: Texts) -> str:
+    window = texts("run.auto_window") if request.window is None else request.window
+    key = "run.settings_sampled" if request.temperature else "run.settings"
+    return texts(key, window=window, temperature=request.temperature)
+
+
+def short_name(model: str) -> str:
+    return model.rstrip("/").rpartition("/")[2].removesuffix("-Instruct")
+
+
+def _passes(run: Run, texts: Texts) -> Finding:
+    headline = texts("run.passes_saved", count=run.passes_saved)
+    detail = texts("run.tokens_per_pass", rate=run.speculative.tokens_per_pass)
+    return Finding("passes", headline, detail, "good" if run.passes_saved else "neutral")
+
+
+def _seconds(run: Run, texts: Texts) -> Finding:
+    won = run.seconds_saved >= 0
+    headline = texts(f"run.seconds_{'saved' if won else 'lost'}", seconds=abs(run.seconds_saved))
+    detail = texts("run.faster" if won else "run.slower", speedup=run.speedup)
+    return Finding("seconds", headline, detail, "good" if won else "bad")
+
+
+def _sameness(run: Run, texts: Texts) -> Finding:
+    if run.request.temperature > 0:
+        detail = texts("run.same_distribution_detail")
+        return Finding("sameness", texts("run.same_distribution"), detail, "neutral")
+    difference = run.first_difference()
+    if difference is None:
+        detail = texts("run.identical_detail", count=len(run.plain.tokens))
+        return Finding("sameness", texts("run.identical"), detail, "good")
+
+    def shown(token: int | None) -> str:
+        if token is None:
+            return texts("tokens.end")
+        piece = run.spelling.piece_after(run.plain.tokens[: difference.index], token)
+        return texts("run.token_with_id", text=piece, id=token)
+
+    detail = texts(
+        "run.different_detail",
+        position=difference.index + 1,
+        plain=shown(difference.plain_token),
+        speculative=shown(difference.speculative_token),
+    )
+    if difference.logit_gap is not None:
+        detail += " " + texts("run.logit_gap", gap=difference.logit_gap)
+    return Finding("sameness", texts("run.different"), detail, "bad")

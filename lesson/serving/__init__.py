@@ -1,0 +1,1 @@
+"""Speculation on a busy server: the roofline, and what a log means."""

@@ -1,0 +1,57 @@
+"""The busy server: a guess graded by measurements, and how engines turn speculation on."""
+
+from lesson import published
+from lesson.questions.predictions import Outcome
+from lesson.serving import roofline
+
+GUESSES = roofline.USERS[1:-4]
+# The published test, as near as the roofline can put it.
+LIKE_THE_TEST = roofline.Server(
+    roofline.MODELS["8B"], roofline.CHIPS["H100"], 1, 256, roofline.HELPERS["heads"]
+)
+TEST_WINDOW = 3
+CONTEXTS = (256, 1024, 8192)
+
+# Read from these releases' source. The commands have not been run.
+FLAGS = {
+    "vLLM 0.35.0": (
+        "vllm serve BIG --speculative-config '{\n"
+        '  "method": "draft_model",\n'
+        '  "model": "SMALL",\n'
+        '  "num_speculative_tokens": 5\n'
+        "}'"
+    ),
+    "SGLang 1.0.1": (
+        "--speculative-algorithm EAGLE3 \\\n"
+        "--speculative-draft-model-path HEADS \\\n"
+        "--speculative-num-steps 3 \\\n"
+        "--speculative-eagle-topk 1 \\\n"
+        "--speculative-num-draft-tokens 4"
+    ),
+    "llama.cpp f5e6915c2": (
+        "llama-server -m BIG.gguf \\\n"
+        "  -md SMALL.gguf \\\n"
+        "  --spec-type draft-simple \\\n"
+        "  --spec-draft-n-max 5"
+    ),
+    "transformers 5.27.1": (
+        "BIG.generate(**inputs,\n"
+        "    assistant_model=SMALL)\n"
+        "BIG.generate(**inputs,\n"
+        "    prompt_lookup_num_tokens=10)"
+    ),
+}
+
+
+def where_the_gain_ends() -> tuple[int, int]:
+    """The last measured load with a gain, and the first without."""
+    gains = published.UNDER_LOAD["EAGLE"]
+    index = next(index for index, gain in enumerate(gains) if gain < 1)
+    return published.LOADS[index - 1], published.LOADS[index]
+
+
+def grade(users: int) -> Outcome:
+    low, high = where_the_gain_ends()
+    verdict = "low" if users < low else "high" if users > high else "right"
+    values: dict[str, float | str] = {"guess": users, "low": low, "high": high}
+    return Outcome(verdict == "right", verdict, values)

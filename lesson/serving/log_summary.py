@@ -1,0 +1,122 @@
+"""A log's lines, added up for as long as they come from one setting of the server."""
+
+import math
+from dataclasses import dataclass, fields
+from typing import Literal
+
+from sim import limits
+from sim.records.documents import Format
+
+Engine = Literal["vllm", "sglang", "llama.cpp"]
+Windows = tuple[int, ...] | None  # the fixed windows that fit; None: any
+_LINES_FOR_A_RESTART = 3  # fewer that agree on another window may be chance
+_FULL_ENOUGH = 0.98  # a text's last round drafts less, which lowers the mean draft a little
+
+
+@dataclass
+class Summary:
+    engine: Engine
+    positions: int = 0  # how many per-position rates each line has
+    windows: Windows = None
+    # From here on, sums.
+    lines: int = 0
+    other_lines: int = 0  # of another engine or window, earlier in the log
+    accepted: int = 0
+    drafted: int = 0
+    unverified: int = 0
+    rounds: float = 0.0  # behind the lines that give a length
+    drafted_in_unknown_rounds: int = 0
+    length_sum: float = 0.0  # SGLang gives no counts
+    rate_sum: float = 0.0
+    rates: int = 0
+
+    @property
+    def window(self) -> int | None:
+        fitting = self.windows or ()
+        return self.positions or (fitting[0] if len(fitting) == 1 else None)
+
+    @property
+    def logged_rate(self) -> float | None:
+        if self.drafted:
+            return self.accepted / self.drafted
+        return self.rate_sum / self.rates if self.rates else None
+
+    def fits(self, window: int) -> bool:
+        """Whether the log bears out that nearly every round drafted and verified this many."""
+        if self.unverified or self.positions not in (0, window):
+            return False
+        known = self.drafted - self.drafted_in_unknown_rounds
+        nearly_full = _FULL_ENOUGH * window * self.rounds < known <= window * self.rounds
+        return nearly_full or self.windows is None or window in self.windows
+
+    def tokens_per_pass(self, window: int) -> float:
+        if not self.drafted:
+            return self.length_sum / self.lines
+        return 1 + self.accepted / (self.rounds + self.drafted_in_unknown_rounds / window)
+
+    def add(self, other: "Summary") -> None:
+        self.windows = _common(self.windows, other.windows)
+        ours, theirs = vars(self), vars(other)
+        for name in _SUMS:
+            ours[name] += theirs[name]
+
+
+_SUMS = [each.name for each in fields(Summary)][3:]
+
+
+class Series:
+    """One engine's lines in order. A restart with another window sets aside what came before."""
+
+    def __init__(self, engine: Engine, positions: int) -> None:
+        self._earlier, self._recent = Summary(engine, positions), Summary(engine, positions)
+        self.lines = 0
+
+    def line_fitting(self, windows: Windows) -> Summary:
+        """Counts a line, and returns the summary that its figures should be added to."""
+        earlier, recent = self._earlier, self._recent
+        common = _common(recent.windows, windows)
+        if common == () and (windows or recent.windows):
+            earlier.add(recent)
+            self._recent = recent = Summary(earlier.engine, earlier.positions)
+            common = windows
+        recent.windows = common
+        recent.lines += 1
+        self.lines += 1
+        settled = recent.lines >= _LINES_FOR_A_RESTART and common and not earlier.positions
+        if settled and earlier.windows and not _common(earlier.windows, common):
+            self._earlier = Summary(earlier.engine)
+        return recent
+
+    def total(self) -> Summary:
+        total = Summary(self._recent.engine, self._recent.positions)
+        total.add(self._earlier)
+        total.add(self._recent)
+        return total
+
+
+def windows_within(*spans: tuple[float, float]) -> tuple[int, ...]:
+    longest = limits.LOGGED_WINDOW.high
+    whole = (range(max(math.ceil(low), 1), int(min(high, longest)) + 1) for low, high in spans)
+    return tuple(sorted(set().union(*whole)))
+
+
+def _common(ours: Windows, theirs: Windows) -> Windows:
+    if ours is None or theirs is None or ours == theirs:
+        return theirs if ours is None else ours
+    return tuple(window for window in ours if window in theirs)
+
+
+def _check(summary: Summary) -> None:
+    """The browser carries a summary from the route that read the log to the page."""
+    possible = (
+        min(vars(summary)[name] for name in _SUMS) >= 0
+        and summary.lines
+        and summary.accepted <= summary.drafted
+        and (summary.rounds or summary.drafted_in_unknown_rounds or not summary.drafted)
+        and summary.window in (None, *range(1, int(limits.LOGGED_WINDOW.high) + 1))
+    )
+    if not possible:
+        raise ValueError("counts")
+
+
+SUMMARY_FORMAT = Format("draftlab-log-summary", 1, Summary, 1_000_000, _check)

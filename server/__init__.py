@@ -1,0 +1,1 @@
+"""The Streamlit host, and the routes and services around it."""

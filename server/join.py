@@ -1,0 +1,131 @@
+"""`/join`: one small page for phones, outside Streamlit, and the two requests that it makes."""
+
+import json
+import re
+from functools import cache
+from html import escape
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from lesson import ASSETS
+from lesson.classroom.polls import polls
+from lesson.classroom.votes import Round
+from lesson.texts import Texts, languages, texts_for
+from server import traffic
+from server.room import ROOM
+from server.web import explained, json_body, texts_of
+from sim.errors import DraftlabError
+from ui.kit.prose import link, tag
+
+
+def routes(base: str) -> list[Route]:
+    return [
+        Route(f"{base}/join", explained(_page)),
+        Route(f"{base}/join/", lambda request: RedirectResponse(f"../join?{request.url.query}")),
+        Route(f"{base}/join/state", explained(_state)),
+        Route(f"{base}/join/vote", explained(_vote), methods=["POST"]),
+    ]
+
+
+async def _page(request: Request) -> Response:
+    asked = request.query_params.get("lang")
+    return HTMLResponse(_html(texts_of(request).language, asked not in (None, *languages())))
+
+
+@cache
+def _html(language: str, bad_language: bool) -> str:
+    texts = texts_for(language)
+    style, script = ((ASSETS / path).read_text("utf-8") for path in ("join.css", "js/join.js"))
+    others = (
+        link(texts_for(code)("language.name"), f"?lang={code}", lang=code)
+        for code in languages()
+        if code != language
+    )
+    head = (
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">'
+        '<link rel="icon" href="data:,">',
+        tag("title", escape(f"{texts('join.title')} · Draftlab")),
+        tag("style", style),
+    )
+    body = (
+        tag("header", tag("strong", "Draftlab", translate="no"), *others),
+        tag("p", escape(texts("site.bad_url", count=1, values="lang"))) if bad_language else "",
+        tag(
+            "main",
+            tag("h1", escape(texts("join.connecting"))),
+            data_texts=json.dumps(texts.section("join")),
+        ),
+        tag("p", id="status", role="status"),
+        tag(
+            "footer",
+            escape(texts("join.anonymous")),
+            " ",
+            link(texts("join.lesson"), f"./?lang={language}"),
+        ),
+        tag("script", script, type="module"),
+    )
+    return "<!doctype html>" + tag("html", tag("head", *head), tag("body", *body), lang=language)
+
+
+async def _state(request: Request) -> Response:
+    """Answers when there is news. An idle phone costs nothing, and one that slept catches up."""
+    traffic.count("phone")
+    voter, news = _voter(request), ROOM.next_news()
+    class_id, shown, answer = await run_in_threadpool(_look, voter)
+    ROOM.seat(class_id, voter)
+    if request.query_params.get("seen") == _version(shown):
+        await ROOM.wait_for(news)
+        _, shown, answer = await run_in_threadpool(_look, voter)
+    question = shown and _question(shown, texts_of(request))
+    return JSONResponse({"version": _version(shown), "round": question, "answer": answer})
+
+
+async def _vote(request: Request) -> Response:
+    traffic.count("phone")
+    voter, body = _voter(request), await json_body(request)
+    class_id, shown = await run_in_threadpool(ROOM.votes.current)
+    ROOM.seat(class_id, voter)
+    if not shown or shown.poll not in polls() or body.get("round") != shown.id:
+        raise DraftlabError("round_closed")
+    answers, index = polls()[shown.poll].answers, body.get("answer")
+    if type(index) is not int or not 0 <= index < len(answers):
+        raise DraftlabError("bad_request")
+    await run_in_threadpool(ROOM.votes.cast, shown.id, voter, answers[index])
+    return JSONResponse({"answer": index})
+
+
+def _look(voter: str) -> tuple[int | None, Round | None, int | None]:
+    class_id, shown = ROOM.votes.current()
+    if shown is None or shown.poll not in polls():
+        return class_id, None, None
+    answers, given = polls()[shown.poll].answers, ROOM.votes.answer_of(shown.id, voter)
+    return class_id, shown, answers.index(given) if given in answers else None
+
+
+def _version(shown: Round | None) -> str:
+    return f"{shown.id}-{shown.is_open:d}" if shown else "none"
+
+
+def _question(shown: Round, texts: Texts) -> dict[str, object]:
+    """Answers go by their place in the list, because a key could give the right one away."""
+    poll = polls()[shown.poll]
+    return {
+        "id": shown.id,
+        "number": shown.number,
+        "open": shown.is_open,
+        "context": texts(f"{poll.section}.lede", **poll.values),
+        "question": texts(poll.question, **poll.values),
+        "slider": poll.is_slider,
+        "labels": [poll.label(texts, answer) for answer in poll.answers],
+    }
+
+
+def _voter(request: Request) -> str:
+    """A random name that the browser made up. It is in a header, which proxies do not log."""
+    voter = request.headers.get("X-Voter", "")
+    if not re.fullmatch("[0-9a-f]{32}", voter):
+        raise DraftlabError("bad_request")
+    return voter

@@ -1,0 +1,1 @@
+"""What proposes tokens without torch, and how far ahead."""

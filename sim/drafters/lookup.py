@@ -1,0 +1,49 @@
+"""Prompt lookup (Saxena, 2023): find the text's ending earlier in it, and copy on from there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .. import theory
+from ..protocols import Draft
+from ..rule import Coin
+from .guesses import Guess, likeliest_tree
+from .window import Window
+
+_LONGEST_MATCH = 12
+
+
+@dataclass(frozen=True)
+class LookupDrafter:
+    window: Window
+    target_vocabulary_size: int
+
+    def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
+        matched, source = longest_match(tokens)
+        text, chance = list(tokens), 1.0
+        guesses: list[Guess] = []
+        for ahead in range(theory.WINDOWS[-1] if matched else 0):
+            text.append(text[source + ahead])  # a repeating text is copied from the copy
+            chance *= _chance_of_going_on(matched + ahead)
+            guesses.append(Guess(text[-1], guesses[-1] if guesses else None, chance))
+        return likeliest_tree(guesses, self.window, limit, self.target_vocabulary_size)
+
+
+def _chance_of_going_on(matched: int) -> float:
+    """Fitted to the default target's answers: 0.16 after one token, 0.45 after two, then to 0.9."""
+    return (matched - 0.7) / (matched + 0.9)
+
+
+def longest_match(tokens: Sequence[int]) -> tuple[int, int]:
+    """How many of the last tokens occur earlier, and the index after their latest occurrence."""
+    text = np.array(tokens)
+    after = np.arange(1, len(text))
+    best = 0, 0
+    for length in range(1, min(_LONGEST_MATCH, len(text) - 1) + 1):
+        after = after[after >= length]
+        after = after[text[after - length] == text[-length]]
+        if not len(after):
+            break
+        best = length, int(after[-1])
+    return best

@@ -1,0 +1,1 @@
+"""Saved runs, timings and their file formats."""

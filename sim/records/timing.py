@@ -1,0 +1,90 @@
+"""A real run's clock, read in the terms of the theory."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .. import theory
+from ..trace import Trace
+from .run import Run
+
+LossReason = Literal["first_round", "acceptance", "draft_cost", "verify_cost", "no_draft", "noise"]
+
+
+@dataclass(frozen=True)
+class TimeSpent:
+    """Seconds. The first round stands apart because it also reads the prompt."""
+
+    first_round: float
+    drafting: float
+    verifying: float
+    rest: float
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Taken from a run's own rounds, leaving out the first round of both lanes."""
+
+    acceptance: float
+    window: float  # how far ahead a round drafted, on average; for a tree, its depth
+    draft_cost: float
+    verify_cost: float
+    observed_speedup: float
+
+    @property
+    def predicted_speedup(self) -> float:
+        return theory.speedup(self.acceptance, self.window, self.draft_cost, self.verify_cost)
+
+
+def time_spent(trace: Trace) -> TimeSpent:
+    first, *later = trace.rounds
+    drafting = sum(round_.draft_seconds for round_ in later)
+    verifying = sum(round_.verify_seconds for round_ in later)
+    rest = max(trace.seconds - first.seconds - drafting - verifying, 0.0)
+    return TimeSpent(first.seconds, drafting, verifying, rest)
+
+
+def measure(run: Run) -> Measurement | None:
+    """None when the run ended before there was anything to measure."""
+    plain = Trace(run.plain.rounds[1:], run.plain.stop_reason)
+    speculative = Trace(run.speculative.rounds[1:], run.speculative.stop_reason)
+    acceptance = speculative.acceptance
+    if not plain.rounds or acceptance is None:
+        return None
+    plain_step = plain.seconds / plain.target_passes
+    spent = time_spent(run.speculative)
+    depth = sum(round_.depth for round_ in speculative.rounds)
+    return Measurement(
+        acceptance=acceptance,
+        window=depth / speculative.target_passes,
+        draft_cost=spent.drafting / depth / plain_step,
+        verify_cost=spent.verifying / speculative.target_passes / plain_step,
+        observed_speedup=plain_step * len(speculative.tokens) / speculative.seconds,
+    )
+
+
+def round_costs(run: Run) -> tuple[float, float] | None:
+    """What drafting and verifying took in an average later round, in plain steps."""
+    steps, rounds = run.plain.rounds[1:], run.speculative.target_passes - 1
+    if not (steps and rounds):
+        return None
+    unit = rounds * sum(step.seconds for step in steps) / len(steps)
+    spent = time_spent(run.speculative)
+    return spent.drafting / unit, (spent.verifying + spent.rest) / unit
+
+
+def loss_reason(run: Run) -> LossReason | None:
+    """Why speculation was slower than plain decoding; None if it was not."""
+    if run.seconds_saved >= 0:
+        return None
+    if not run.speculative.drafted and run.request.drafter != "model":
+        return "no_draft"
+    measured = measure(run)
+    if measured is None or measured.observed_speedup >= 1:
+        return "first_round"
+    if measured.predicted_speedup >= 1:
+        return "noise"
+    drafting = measured.window * measured.draft_cost
+    # Blame the guesses only where a good drafter, right nine times in ten, would have won.
+    if theory.speedup(0.9, measured.window, measured.draft_cost, measured.verify_cost) > 1:
+        return "acceptance"
+    return "draft_cost" if drafting >= measured.verify_cost - 1 else "verify_cost"

@@ -1,0 +1,101 @@
+"""The decisions about addresses, which tests cannot reach by listening on them."""
+
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from cli import main, serve
+from server import access, traffic
+from sim.records.run import Request
+from tests.toys import refused
+from ui.classroom import invitation
+from ui.live.session import LiveSession
+
+
+@pytest.mark.parametrize(
+    ("configured", "listening", "flag", "expected"),
+    [
+        ("localhost", ["127.0.0.1", "::1"], "", False),
+        ("127.0.0.1", ["127.0.0.1"], "1", True),
+        ("0.0.0.0", [], "", True),
+        ("::", [], "", True),
+        ("my-laptop", [], "", True),
+        (None, [], "", True),
+        ("localhost", ["0.0.0.0"], "", True),  # as under `uvicorn app:app --host 0.0.0.0`
+    ],
+)
+def test_when_the_key_is_needed(monkeypatch, configured, listening, flag, expected):
+    sockets = [SimpleNamespace(laddr=SimpleNamespace(ip=ip), status="LISTEN") for ip in listening]
+    monkeypatch.setattr(psutil.Process, "net_connections", lambda *_: sockets)
+    monkeypatch.setattr(access.st, "get_option", lambda _: configured)
+    monkeypatch.setenv("DRAFTLAB_CLASSROOM", flag)
+    assert access.guarded.__wrapped__() is expected
+
+
+def test_the_key_is_printed_kept_and_private(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("DRAFTLAB_DATA", str(tmp_path))
+    (tmp_path / "presenter-key").touch(0o600)  # an empty key would let anyone in
+    key = access.presenter_key.__wrapped__()
+    assert len(key) == 16
+    assert key in capsys.readouterr().err.replace("-", "")
+    assert access.presenter_key.__wrapped__() == key
+    (tmp_path / "presenter-key").unlink()
+    assert access.presenter_key.__wrapped__() != key
+    assert (tmp_path / "presenter-key").stat().st_mode & 0o077 == 0
+
+
+def test_no_action_of_a_student_starts_the_models(tiny, monkeypatch):
+    monkeypatch.setattr(access, "is_presenter", lambda: False)
+    session = LiveSession(tiny)
+    assert not session.models_are_here()
+    for start in (
+        lambda: session.race(tiny, Request("Hi"), agreed_bytes=10**10),
+        lambda: session.sweep_windows(Request("Hi")),
+        lambda: session.compare_drafters("code"),
+    ):
+        with refused("presenter_only"):
+            start()
+
+
+@pytest.mark.parametrize(
+    ("flags", "host"),
+    [([], "localhost"), (["--classroom"], "0.0.0.0"), (["--classroom", "--host", "::1"], "::1")],
+)
+def test_where_the_command_would_listen(monkeypatch, flags, host):
+    asked = []
+
+    def stop_there(host, port):
+        asked.append(host)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(serve, "_free_port", stop_there)
+    main.run(flags)
+    assert asked == [host]
+
+
+@pytest.mark.parametrize(
+    ("page", "listening", "expected"),
+    [
+        ("http://localhost:8501/teach", "0.0.0.0", ["http://192.168.1.7:8501/"]),
+        ("http://localhost:8501/teach", "127.0.0.1", []),
+        ("http://10.0.0.2:8501/teach", "10.0.0.2", ["http://10.0.0.2:8501/"]),
+        ("https://cs.example/draftlab/teach", "127.0.0.1", ["https://cs.example/draftlab/"]),
+    ],
+)
+def test_the_address_in_the_qr_code(monkeypatch, page, listening, expected):
+    monkeypatch.setattr(invitation, "_own_addresses", lambda: ["192.168.1.7"])
+    assert invitation.lesson_addresses(page, listening) == expected
+
+
+@pytest.mark.parametrize(
+    ("pages", "phones", "warns"), [(3, 40, False), (100, 0, True), (0, 800, True)]
+)
+def test_a_live_run_is_flagged_only_when_others_kept_the_server_busy(
+    monkeypatch, pages, phones, warns
+):
+    monkeypatch.setattr(traffic, "time", SimpleNamespace(monotonic=iter([0, 5]).__next__))
+    mattered = traffic.watch()
+    for kind in ["page"] * pages + ["phone"] * phones:
+        traffic.count(kind)
+    assert mattered() is warns

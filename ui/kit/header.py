@@ -1,0 +1,55 @@
+"""The navigation: the main path and how far along it you are, the deeper pages, the languages."""
+
+import time
+from html import escape
+
+from lesson.course import DEEPER, MAIN_PATH, Page
+from lesson.progress import review
+from lesson.texts import languages, texts_for
+from ui.kit import memory
+from ui.kit.language import current_texts
+from ui.kit.prose import address, link, tag
+
+
+def header(current: str) -> str:
+    texts, progress = current_texts(), memory.known_progress()
+
+    def here(page: Page) -> str | None:
+        return "page" if page.name == current else None
+
+    def stop(number: int, page: Page) -> str:
+        done = page.is_done(progress)
+        return tag(
+            "a",
+            tag("span", "✓" if done else str(number), css="number", aria_hidden="true"),
+            tag("span", escape(texts(f"site.page.{page.name}")), css="name"),
+            tag("span", escape(f"({texts('site.done')})"), css="unseen") if done else "",
+            href=address(page.name),
+            css="done" if done else None,
+            aria_current=here(page),
+        )
+
+    stops = (stop(number, page) for number, page in enumerate(MAIN_PATH, start=1))
+    deeper = (
+        link(texts(f"site.page.{page.name}"), address(page.name), aria_current=here(page))
+        for page in DEEPER
+    )
+    switches = (
+        link(texts_for(code)("language.name"), f"?lang={code}", lang=code, data_keep="replace")
+        for code in languages()
+        if code != texts.language
+    )
+    due = len(review.due_now(progress, int(time.time())))
+    return tag(
+        "header",
+        link("Draftlab", address("home"), "brand", translate="no"),
+        tag("nav", *stops, css="path", aria_label=texts("site.main_path")),
+        link(texts("site.due", count=due), address("review"), "due") if due else "",
+        tag(
+            "details",
+            tag("summary", escape(texts("site.more"))),
+            tag("nav", *deeper, aria_label=texts("site.deeper")),
+        ),
+        tag("nav", *switches, css="languages", aria_label=texts("site.language")),
+        css="site",
+    )
