@@ -11,7 +11,7 @@ from benchmarks.tables import print_table, spread
 from models.catalog import PairChoice
 from sim.records import timing
 from sim.records.run import Origin, Request, Run
-from sim.records.token_bytes import Spelling
+from sim.records.token_bytes import TokenBytes
 from sim.trace import Trace
 
 _REFERENCE = "transformers float32 plain"
@@ -86,7 +86,7 @@ def _print_ratios(samples: dict[str, list[Sample]]) -> None:
 
 def _print_theory(samples: dict[str, list[Sample]], origin: Origin) -> None:
     runs = [
-        Run(Request(""), origin, (), Spelling({}, ()), plain.trace, fixed.trace)
+        Run(Request(""), origin, (), TokenBytes({}, ()), plain.trace, fixed.trace)
         for plain, fixed in zip(samples["ours plain"], samples[_FIXED], strict=True)
         if plain.trace and fixed.trace
     ]

@@ -8,8 +8,9 @@ from statistics import geometric_mean, mean, median
 from benchmarks import contenders
 from benchmarks.tables import print_table, spread
 from models.catalog import PairChoice
+from sim.drafters.kinds import DRAFTERS
 from sim.records import timing
-from sim.records.run import DRAFTERS, Request, Run
+from sim.records.run import Request, Run
 
 
 def report(choice: PairChoice, prompts: Sequence[tuple[str, str]], repeats: int) -> None:
@@ -20,7 +21,7 @@ def report(choice: PairChoice, prompts: Sequence[tuple[str, str]], repeats: int)
     takes: dict[tuple[str, str], list[Run]] = {}
     for turn, (_, prompt) in enumerate(list(prompts) * repeats):
         shift = turn % len(DRAFTERS)  # so that no drafter always follows the plain lane
-        order = DRAFTERS[shift:] + DRAFTERS[:shift]
+        order = list(DRAFTERS)[shift:] + list(DRAFTERS)[:shift]
         requests = [Request(prompt, None, contenders.NEW_TOKENS, drafter=name) for name in order]
         for run in against_plain(pair, requests):
             takes.setdefault((prompt, run.request.drafter), []).append(run)

@@ -11,8 +11,8 @@ from lesson import recordings
 from lesson.texts import Texts, languages
 from models import catalog
 from sim import limits
+from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
-from sim.records.run import DRAFTERS, TRAINED
 
 _PORT = limits.Limit(1, 65535, whole=True)
 # argparse speaks English only; these are its complaints, and our sentences for them.

@@ -10,7 +10,7 @@ from cli.terminal import note
 from lesson.texts import Texts
 from models import catalog
 from models.planning import fresh_plan
-from sim.records.run import DrafterName
+from sim.drafters.kinds import uses_draft_model
 
 if TYPE_CHECKING:
     from models.pair import Pair, Plan
@@ -20,8 +20,8 @@ def pair_choice(options: Namespace) -> catalog.PairChoice:
     return catalog.PairChoice(options.target, options.draft, options.device)
 
 
-def load_pair(choice: catalog.PairChoice, texts: Texts, drafter: DrafterName = "model") -> "Pair":
-    plan = checked_plan(choice if drafter == "model" else replace(choice, draft=""), texts)
+def load_pair(choice: catalog.PairChoice, texts: Texts, drafter: str = "model") -> "Pair":
+    plan = checked_plan(choice if uses_draft_model(drafter) else replace(choice, draft=""), texts)
     plan.check_drafter(drafter)
     download(plan, texts)
     note(texts("cli.loading"))

@@ -10,9 +10,10 @@ from cli.terminal import note, say, say_json, write_file
 from lesson import recordings
 from lesson.texts import Texts
 from models.catalog import PairChoice
+from sim.drafters.kinds import DRAFTERS
 from sim.errors import DraftlabError
 from sim.records.pass_times import PASS_TIMES_FORMAT
-from sim.records.run import DRAFTERS, RUN_FORMAT, Request
+from sim.records.run import RUN_FORMAT, Request
 
 if TYPE_CHECKING:
     from models.pair import Pair

@@ -13,12 +13,12 @@ from cli.loading import checked_plan, download
 from cli.terminal import note, say, say_json
 from lesson.recordings import RECIPES
 from lesson.texts import Texts
+from lesson.user_files import decoded
 from models import shelf
 from models.catalog import PairChoice
-from sim.encoding import decoded
+from sim.drafters.kinds import TRAINED
 from sim.errors import DraftlabError
 from sim.records.heads_card import read_card
-from sim.records.run import TRAINED
 
 _HOLD_OUT_BYTES = 1_000_000
 

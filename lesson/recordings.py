@@ -6,8 +6,9 @@ from statistics import geometric_mean
 from typing import Literal
 
 from lesson import ASSETS
+from sim.drafters.kinds import DRAFTERS
 from sim.records.pass_times import PASS_TIMES_FORMAT, PassTimes
-from sim.records.run import DRAFTERS, RUN_FORMAT, DrafterName, Request, Run
+from sim.records.run import RUN_FORMAT, Request, Run
 
 FOLDER = ASSETS / "runs"
 TargetSize = Literal["default", "large"]
@@ -58,22 +59,22 @@ def recorded_sweep() -> list[Run]:
     return [recorded_run(sweep_name(window)) for window in SWEEP_WINDOWS]
 
 
-def drafter_name(prompt: str, drafter: DrafterName) -> str:
+def drafter_name(prompt: str, drafter: str) -> str:
     return f"{drafter}-on-{prompt}"
 
 
-def recorded_drafters(prompt: str) -> dict[DrafterName, Run]:
+def recorded_drafters(prompt: str) -> dict[str, Run]:
     return {drafter: recorded_run(drafter_name(prompt, drafter)) for drafter in DRAFTERS}
 
 
 @cache
-def overall_speedups() -> dict[DrafterName, float]:
+def overall_speedups() -> dict[str, float]:
     """Over all the recorded prompts, since no drafter wins on every one."""
     runs = [recorded_drafters(prompt) for prompt in PROMPTS]
     return {name: geometric_mean(each[name].speedup for each in runs) for name in DRAFTERS}
 
 
-def fastest_drafter() -> DrafterName:
+def fastest_drafter() -> str:
     return max(DRAFTERS, key=overall_speedups().__getitem__)
 
 

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from importlib.util import find_spec
 from typing import Self
 
+from sim.drafters.kinds import uses_draft_model
+
 DEFAULT_DRAFT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 DEFAULT_TARGET = "HuggingFaceTB/SmolLM2-360M-Instruct"
 LARGE_TARGET = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -33,7 +35,7 @@ class PairChoice:
     def for_drafter(self, drafter: str) -> Self:
         """Lookup and heads work for any target, even one that the default draft does not fit."""
         unsure = self.draft == DEFAULT_DRAFT and self.target not in DOWNLOAD_BYTES
-        return replace(self, draft="") if unsure and drafter != "model" else self
+        return replace(self, draft="") if unsure and not uses_draft_model(drafter) else self
 
     def covers(self, other: "PairChoice") -> bool:
         """Whether these models, once loaded, can run whatever `other` could."""

@@ -19,9 +19,10 @@ from models.heads import files
 from models.heads.base import Heads, Memory
 from models.vocabulary import Vocabulary
 from sim.drafters.guesses import likeliest
+from sim.drafters.kinds import TRAINED
 from sim.errors import DraftlabError
 from sim.records.pass_times import PassTimes
-from sim.records.run import TRAINED, DrafterName, Origin
+from sim.records.run import Origin
 
 _TIMED_PASS_LENGTHS = (1, 2, 3, 4, 5, 6, 8, 13)
 _WORKING_BYTES = 400_000_000  # caches, activations and scratch space while loading
@@ -37,7 +38,7 @@ class Pair:
     blueprint: Blueprint  # the target's
     size_ratio: float  # the draft model's parameters over the target's
     times: PassTimes
-    _heads: dict[DrafterName, Heads] = field(default_factory=dict)
+    _heads: dict[str, Heads] = field(default_factory=dict)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -51,7 +52,7 @@ class Pair:
     def origin(self) -> Origin:
         return replace(self.times.origin, date=datetime.date.today().isoformat())
 
-    def heads(self, drafter: DrafterName) -> Heads:
+    def heads(self, drafter: str) -> Heads:
         """Loaded and warmed up when first asked for."""
         if drafter not in self._heads:
             heads = files.load(drafter, self.blueprint, packed=self.target.kernels != "portable")
@@ -74,7 +75,7 @@ class Plan:
     def download_bytes(self) -> int:
         return sum(sum(source.missing.values()) for source in self._sources)
 
-    def check_drafter(self, drafter: DrafterName) -> None:
+    def check_drafter(self, drafter: str) -> None:
         if drafter in TRAINED:
             files.locate(drafter, self.target)
 

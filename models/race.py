@@ -1,7 +1,7 @@
 """Running a loaded pair: the plain lane, then the speculative one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,21 +11,18 @@ from models.cached import CachedModel
 from models.heads.drafter import HeadsDrafter
 from models.pair import Pair
 from sim.drafters.draft_model import ModelDrafter
-from sim.drafters.lookup import LookupDrafter
+from sim.drafters.kinds import DRAFTERS, TRAINED, uses_draft_model
 from sim.drafters.window import AutoWindow, FixedWindow, Window
 from sim.errors import DraftlabError
 from sim.loop import decode
 from sim.protocols import Drafter
-from sim.records.run import TRAINED, Request, Run
-from sim.records.token_bytes import Spelling
+from sim.records.run import Request, Run
+from sim.records.token_bytes import TokenBytes
 from sim.sampling import Tempered
 from sim.trace import Round, Trace
 
 Lane = Literal["plain", "speculative"]
 Watcher = Callable[[Lane, Round], bool]  # sees each round; False stops the run
-# Charged for each guess beside its measured cost, which is a best case. Lookup's weak guesses gain
-# so little that it is better never to risk a loss on them.
-_HEADS_MARGIN, _LOOKUP_MARGIN = 0.03, 0.15
 
 
 def _carry_on(lane: Lane, round_: Round) -> bool:
@@ -37,7 +34,8 @@ def run_lane(pair: Pair, request: Request, lane: Lane, watch: Watcher = _carry_o
     request.check()
     speculates = lane == "speculative"
     target = CachedModel(pair.target, keeps_states=speculates and request.drafter in TRAINED)
-    drafter = _drafter(pair, request, target) if speculates else None
+    build = DRAFTERS[request.drafter].build
+    drafter = build(_Parts(pair, request, target), _window(pair, request)) if speculates else None
     with device.memory_errors_explained():
         return decode(
             Tempered(target, request.temperature),
@@ -70,28 +68,37 @@ def against_plain(
     prompt = tuple(pair.vocabulary.encode_prompt(requests[0].prompt))
     for asked in requests:
         origin = pair.origin
-        if asked.drafter != "model":
+        if not uses_draft_model(asked.drafter):
             origin = replace(origin, draft=asked.drafter)
         speculative = Trace((), "stopped")
         if plain.stop_reason != "stopped":
             speculative = run_lane(pair, asked, "speculative", watch)
         rounds = plain.rounds + speculative.rounds
-        spelling = Spelling.of(rounds, pair.vocabulary.spell, pair.end_tokens)
+        spelling = TokenBytes.of(rounds, pair.vocabulary.spell, pair.end_tokens)
         run = Run(asked, origin, prompt, spelling, plain, speculative)
         yield run
         if not run.finished:
             return
 
 
-def _drafter(pair: Pair, request: Request, target: CachedModel) -> Drafter:
-    window, size = _window(pair, request), target.vocabulary_size
-    if request.drafter == "lookup":
-        return LookupDrafter(window, size)
-    if request.drafter in TRAINED:
-        return HeadsDrafter(pair.heads(request.drafter), target, window)
-    if pair.draft is None:
-        raise DraftlabError("no_draft_model")
-    return ModelDrafter(CachedModel(pair.draft), window, size, request.temperature, pair.end_tokens)
+@dataclass(frozen=True)
+class _Parts:
+    pair: Pair
+    request: Request
+    target: CachedModel
+
+    @property
+    def vocabulary_size(self) -> int:
+        return self.target.vocabulary_size
+
+    def draft_model(self, window: Window) -> Drafter:
+        if self.pair.draft is None:
+            raise DraftlabError("no_draft_model")
+        model, ends = CachedModel(self.pair.draft), self.pair.end_tokens
+        return ModelDrafter(model, window, self.vocabulary_size, self.request.temperature, ends)
+
+    def heads(self, window: Window) -> Drafter:
+        return HeadsDrafter(self.pair.heads(self.request.drafter), self.target, window)
 
 
 def _window(pair: Pair, request: Request) -> Window:
@@ -102,6 +109,4 @@ def _window(pair: Pair, request: Request) -> Window:
         # The windows decide which coin each token gets, so a seed repeats a text only if they
         # do not depend on the clock.
         draft_cost, pass_cost = pair.size_ratio * 0.75, lambda tokens: 0.92 + 0.08 * tokens
-    if request.drafter != "model":  # their work is done before they are pruned
-        draft_cost = _LOOKUP_MARGIN if request.drafter == "lookup" else _HEADS_MARGIN
-    return AutoWindow(draft_cost, pass_cost)
+    return AutoWindow(DRAFTERS[request.drafter].margin or draft_cost, pass_cost)

@@ -8,7 +8,6 @@ import platformdirs
 
 from sim.errors import DraftlabError
 from sim.records.heads_card import read_card
-from sim.records.run import DrafterName
 
 SHIPPED_HEADS = Path(__file__).resolve().parent.parent / "assets" / "heads"
 
@@ -18,11 +17,11 @@ def data_folder() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("draftlab", False)
 
 
-def own_heads(drafter: DrafterName, fingerprint: str) -> Path:
+def own_heads(drafter: str, fingerprint: str) -> Path:
     return data_folder() / "heads" / fingerprint / f"{drafter}.safetensors"
 
 
-def find_heads(drafter: DrafterName, target: str, fingerprint: str | None = None) -> Path:
+def find_heads(drafter: str, target: str, fingerprint: str | None = None) -> Path:
     """The user's own before the shipped ones. Until the target is downloaded, its name must do."""
     name = f"{drafter}.safetensors"
     own = sorted(data_folder().glob(f"heads/{fingerprint or '*'}/{name}"))

@@ -1,6 +1,6 @@
 """`/drafters`: today's drafters on one prompt, how each guesses, and why some fade."""
 
-from sim.records.run import DRAFTERS
+from sim.drafters.kinds import DRAFTERS
 from ui.kit.language import current_texts
 from ui.kit.steps import Step, current_step
 from ui.kit.views import Action, view

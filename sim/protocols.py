@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .rule import Coin, Distributions
-from .trace import Favourites
+from .trace import TopK
 from .tree import Parents
 
 Logits = NDArray[np.floating]
@@ -17,7 +17,7 @@ class Scores(NamedTuple):
     """One next-token distribution per position. `favourites` is for display only."""
 
     distributions: Distributions
-    favourites: tuple[Favourites, ...] = ()
+    favourites: tuple[TopK, ...] = ()
 
 
 class Draft(NamedTuple):
@@ -25,7 +25,7 @@ class Draft(NamedTuple):
 
     tokens: Sequence[int] = ()
     distributions: Distributions = ()
-    favourites: tuple[Favourites, ...] = ()
+    favourites: tuple[TopK, ...] = ()
     parents: Parents = ()
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from .errors import DraftlabError
 from .protocols import LanguageModel, Logits, Scores
 from .rule import Distribution
-from .trace import Choice, Favourites
+from .trace import Choice, TopK
 from .tree import Parents
 
-FAVOURITES_KEPT = 3
+TOP_K = 3
 
 
 def to_distribution(logits: Logits, temperature: float) -> Distribution:
@@ -30,12 +30,12 @@ def to_distribution(logits: Logits, temperature: float) -> Distribution:
     return distribution
 
 
-def favourites(logits: Logits) -> Favourites:
+def top_k(logits: Logits) -> TopK:
     """The model's likeliest tokens before any temperature, best first."""
     shifted = logits - logits.max()
     log_total = math.log(np.exp(shifted).sum())
     choices = []
-    for _ in range(FAVOURITES_KEPT):  # a few argmax calls beat sorting a whole vocabulary
+    for _ in range(TOP_K):  # a few argmax calls beat sorting a whole vocabulary
         token = int(shifted.argmax())
         if shifted[token] == -np.inf:
             break
@@ -59,5 +59,5 @@ class Tempered:
         logits = self.model.logits(tokens, rows, parents)
         return Scores(
             [to_distribution(row, self.temperature) for row in logits],
-            tuple(favourites(row) for row in logits),
+            tuple(top_k(row) for row in logits),
         )

@@ -22,7 +22,7 @@ class Choice:
         return math.exp(min(self.log_probability, 0.0))
 
 
-Favourites = tuple[Choice, ...]
+TopK = tuple[Choice, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +35,8 @@ class Round:
     draft_seconds: float = 0.0
     verify_seconds: float = 0.0
     seconds: float = 0.0  # the whole round
-    draft_favourites: tuple[Favourites, ...] = ()  # per drafted token
-    target_favourites: tuple[Favourites, ...] = ()  # per drafted token, and one more
+    draft_favourites: tuple[TopK, ...] = ()  # per drafted token
+    target_favourites: tuple[TopK, ...] = ()  # per drafted token, and one more
     # For trees only: their shape, and the indices of the accepted guesses.
     parents: tuple[int, ...] = field(default=(), metadata={"since": 2})
     path: tuple[int, ...] = field(default=(), metadata={"since": 2})
@@ -126,7 +126,7 @@ class Trace:
     def seconds(self) -> float:
         return sum(round_.seconds for round_ in self.rounds)
 
-    def target_favourites_at(self, index: int) -> Favourites:
+    def target_favourites_at(self, index: int) -> TopK:
         """What the target thought of the text's `index`-th new token."""
         per_token = [
             round_.target_favourites[row]

@@ -1,7 +1,7 @@
 """Runs with round figures, so that what is derived from them can be worked out by hand."""
 
 from sim.records.run import Origin, Request, Run
-from sim.records.token_bytes import Spelling
+from sim.records.token_bytes import TokenBytes
 from sim.trace import Round, Trace
 
 
@@ -18,7 +18,7 @@ def timed_run(accepted=(2, 2, 0, 2), *, draft=0.2, verify=1.5, first=3.0, temper
         Request("¿Qué <b>tal</b>?", 2, temperature=temperature),
         Origin("big", "small", "abacus", "2026-01-01"),
         (1, 2),
-        Spelling.of(rounds, lambda token: bytes([97 + token]), []),
+        TokenBytes.of(rounds, lambda token: bytes([97 + token]), []),
         Trace(tuple(plain), "length"),
         Trace(tuple(rounds), "length"),
     )

@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from lesson.texts import Texts
+from sim.drafters.kinds import DRAFTERS
 from sim.records import timing
-from sim.records.run import DRAFTERS, Origin, Request, Run
+from sim.records.run import Origin, Request, Run
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import TypedDict
 
 from lesson.texts import Texts
 from sim import tree
-from sim.records.token_bytes import Spelling
-from sim.trace import Fate, Favourites, Round, Trace
+from sim.records.token_bytes import TokenBytes
+from sim.trace import Fate, Round, TopK, Trace
 
 
 class Wish(TypedDict):
@@ -24,7 +24,7 @@ class Token(TypedDict):
     target: list[Wish]
 
 
-def label(spelling: Spelling, before: Sequence[int], token: int, texts: Texts) -> str:
+def label(spelling: TokenBytes, before: Sequence[int], token: int, texts: Texts) -> str:
     """A token's text for a chip, where white space and parts of characters must be visible."""
     if token in spelling.end_tokens:
         return texts("tokens.end")
@@ -37,8 +37,8 @@ def label(spelling: Spelling, before: Sequence[int], token: int, texts: Texts) -
     )
 
 
-def token_rows(trace: Trace, spelling: Spelling, texts: Texts) -> list[list[Token]]:
-    def wishes(per_position: Sequence[Favourites], at: int, token: int) -> list[Wish]:
+def token_rows(trace: Trace, spelling: TokenBytes, texts: Texts) -> list[list[Token]]:
+    def wishes(per_position: Sequence[TopK], at: int, token: int) -> list[Wish]:
         return [
             Wish(
                 label=label(spelling, before, choice.token, texts),

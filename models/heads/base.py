@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from sim.drafters.guesses import Guess
-from sim.sampling import FAVOURITES_KEPT
+from sim.sampling import TOP_K
 from sim.trace import Choice
 
 POSITIONS = 4  # how far ahead heads are trained and measured
@@ -107,7 +107,7 @@ class Heads(nn.Module):
 
 
 def children(parent: Guess | None, choices: Sequence[Choice]) -> list[Guess]:
-    so_far, best = parent.chance if parent else 1.0, tuple(choices[:FAVOURITES_KEPT])
+    so_far, best = parent.chance if parent else 1.0, tuple(choices[:TOP_K])
     return [
         Guess(each.token, parent, so_far * each.probability, best + (each,) * (rank >= len(best)))
         for rank, each in enumerate(choices)

@@ -9,7 +9,7 @@ from models.heads import base
 from models.heads.base import Attempt, Memory, Prune, Texts
 from models.heads.layer import LayerHeads, distances_from
 from sim.drafters.guesses import Guess
-from sim.sampling import FAVOURITES_KEPT
+from sim.sampling import TOP_K
 
 
 class DSpark(LayerHeads):
@@ -54,7 +54,7 @@ class DSpark(LayerHeads):
         for state, logits in zip(block.split(1), self.logits(block).split(1), strict=True):
             code = self._code(state, torch.tensor([token]))
             logits = logits + self._markov_table(code)
-            (choices,) = self.choices(logits, FAVOURITES_KEPT)
+            (choices,) = self.choices(logits, TOP_K)
             token = choices[0].token
             chance *= float(self._log_odds(code, logits).sigmoid())
             guesses.append(Guess(token, guesses[-1] if guesses else None, chance, tuple(choices)))

@@ -14,19 +14,18 @@ from models.heads.dspark import DSpark
 from models.heads.eagle import Eagle
 from models.heads.medusa import Medusa
 from sim.errors import DraftlabError
-from sim.records.run import DrafterName
 
-KINDS: dict[DrafterName, type[Heads]] = {"medusa": Medusa, "eagle": Eagle, "dspark": DSpark}
+KINDS: dict[str, type[Heads]] = {"medusa": Medusa, "eagle": Eagle, "dspark": DSpark}
 _SCALE = ".scale"
 
 
-def locate(drafter: DrafterName, target: Blueprint) -> Path:
+def locate(drafter: str, target: Blueprint) -> Path:
     target_parts.check_suitable(target)
     fingerprint = None if target.source.missing else target_parts.fingerprint(target)
     return shelf.find_heads(drafter, target.source.name, fingerprint)
 
 
-def load(drafter: DrafterName, target: Blueprint, *, packed: bool) -> Heads:
+def load(drafter: str, target: Blueprint, *, packed: bool) -> Heads:
     """Heads run on the CPU wherever the target is: they are too small to keep a GPU busy."""
     file = locate(drafter, target)
     embeddings, head = target_parts.embeddings_and_head(target)

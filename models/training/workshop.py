@@ -23,10 +23,9 @@ from models.training.corpus import Corpus, answer_length
 from models.training.trainer import Trainer
 from sim.errors import DraftlabError
 from sim.records.heads_card import CARD_FORMAT, METADATA_KEY, Card, Recipe
-from sim.records.run import DrafterName
 
-EPOCHS: dict[DrafterName, int] = {"medusa": 2, "eagle": 3, "dspark": 1}
-STARTS_FROM: dict[DrafterName, DrafterName] = {"dspark": "eagle"}  # they share a layer
+EPOCHS: dict[str, int] = {"medusa": 2, "eagle": 3, "dspark": 1}
+STARTS_FROM: dict[str, str] = {"dspark": "eagle"}  # they share a layer
 _DRAFT_VOCABULARY = 8192
 _SEED = 0
 Progress = Callable[[int, int], None]  # (done, in all); it may raise
@@ -49,12 +48,10 @@ class Workshop:
                 raise DraftlabError("training_disk", needed=needed / 1e9, free=free / 1e9)
             shards.write_shards(self._target, self._device, self.folder, self._tokens, progress)
 
-    def has(self, drafter: DrafterName) -> bool:
+    def has(self, drafter: str) -> bool:
         return self._shelved(drafter).exists()
 
-    def train(
-        self, drafter: DrafterName, epochs: int | None, progress: Progress
-    ) -> tuple[Card, Path]:
+    def train(self, drafter: str, epochs: int | None, progress: Progress) -> tuple[Card, Path]:
         corpus, heads = self._corpus, self._fresh(drafter)
         recipe = Recipe(
             written_tokens=shards.enough(self.folder, self._target, self._tokens)[1],
@@ -95,7 +92,7 @@ class Workshop:
             raise DraftlabError("too_few_texts")
         return corpus
 
-    def _fresh(self, drafter: DrafterName) -> Heads:
+    def _fresh(self, drafter: str) -> Heads:
         embeddings, head = target_parts.embeddings_and_head(self._target)
         size = min(_DRAFT_VOCABULARY, len(head))
         torch.manual_seed(_SEED)
@@ -110,7 +107,7 @@ class Workshop:
         heads.borrowed_head.to(fastest_precision(self._device))  # or each product would convert it
         return heads
 
-    def _shelved(self, drafter: DrafterName) -> Path:
+    def _shelved(self, drafter: str) -> Path:
         return shelf.own_heads(drafter, self._fingerprint)
 
     @contextmanager

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..protocols import Draft, LanguageModel, Logits
 from ..rule import Coin, Distribution, draw
-from ..sampling import favourites, to_distribution
-from ..trace import Favourites
+from ..sampling import to_distribution, top_k
+from ..trace import TopK
 from .guesses import picked
 from .window import Window
 
@@ -28,7 +28,7 @@ class ModelDrafter:
         text = [token if token < known else 0 for token in tokens]
         limit = min(limit, self.model.context_length - len(text))
         distributions: list[Distribution] = []
-        liked: list[Favourites] = []
+        liked: list[TopK] = []
         confidences: list[float] = []
 
         # The window decides before each draw. Dropping a token after seeing it would bias the
@@ -36,7 +36,7 @@ class ModelDrafter:
         while len(confidences) < limit and self.window.wants_more(confidences):
             logits = self._in_target_vocabulary(self.model.logits(text, 1)[0])
             distributions.append(to_distribution(logits, self.temperature))
-            liked.append(favourites(logits))
+            liked.append(top_k(logits))
             confidences.append(liked[-1][0].probability)
             text.append(draw(distributions[-1], coin))
             if text[-1] in self.end_tokens:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..protocols import Draft
-from ..trace import Favourites
+from ..trace import TopK
 from .window import Window
 
 
@@ -17,7 +17,7 @@ class Guess:
     token: int
     parent: "Guess | None"
     chance: float  # that it and all its ancestors are kept; never above its parent's
-    favourites: Favourites = ()
+    favourites: TopK = ()
 
 
 def likeliest(guesses: Iterable[Guess], count: int) -> list[Guess]:

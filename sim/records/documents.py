@@ -8,7 +8,6 @@ from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from typing import Any, Generic, Literal, TypeVar, get_args, get_origin, get_type_hints
 
-from ..encoding import decoded
 from ..errors import DraftlabError
 
 T = TypeVar("T")
@@ -32,9 +31,12 @@ class Format(Generic[T]):
         document = {"format": self.name, "version": self.version, **_by_field(value)}
         return json.dumps(document, ensure_ascii=False, separators=(",", ":"), default=_by_field)
 
-    def loads(self, data: bytes) -> T:
-        if len(data) > self.max_bytes:
+    def check_size(self, size: int) -> None:
+        if size > self.max_bytes:
             raise DraftlabError("file_too_large", limit=self.max_bytes // 1_000_000)
+
+    def loads(self, data: bytes | str) -> T:
+        self.check_size(len(data))
         document = _parse(data)
         if not isinstance(document, dict) or document.get("format") != self.name:
             raise DraftlabError(f"not_{self.name.replace('-', '_')}")
@@ -56,9 +58,9 @@ def _by_field(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
-def _parse(data: bytes) -> object:
+def _parse(data: bytes | str) -> object:
     try:
-        return json.loads(decoded(data))
+        return json.loads(data)
     except (ValueError, RecursionError) as error:
         raise DraftlabError("file_not_json") from error
 

@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..drafters.kinds import TRAINED
 from ..errors import DraftlabError
 from .documents import Format
-from .run import TRAINED, DrafterName
 
 METADATA_KEY = "draftlab"
 
@@ -25,7 +25,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Card:
-    drafter: DrafterName
+    drafter: str
     target: str
     fingerprint: str  # of the target's weights, so that a copy under another name still fits
     recipe: Recipe

@@ -1,17 +1,13 @@
 """A real run: one prompt decoded plainly and speculatively, with what is needed to show it."""
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
 
 from .. import limits, tree
+from ..drafters.kinds import DRAFTERS
 from ..errors import DraftlabError
 from ..trace import Round, Trace
 from .documents import Format
-from .token_bytes import Spelling
-
-DrafterName = Literal["model", "lookup", "medusa", "eagle", "dspark"]
-DRAFTERS: tuple[DrafterName, ...] = get_args(DrafterName)
-TRAINED: tuple[DrafterName, ...] = ("medusa", "eagle", "dspark")  # heads, made for one target
+from .token_bytes import TokenBytes
 
 
 @dataclass(frozen=True)
@@ -21,7 +17,7 @@ class Request:
     max_new_tokens: int = 64
     temperature: float = 0.0
     seed: int | None = None
-    drafter: DrafterName = field(default="model", metadata={"since": 2})
+    drafter: str = field(default="model", metadata={"since": 2})
 
     def check(self) -> None:
         """Refuse a prompt that is not worth loading a model for."""
@@ -62,7 +58,7 @@ class Run:
     request: Request
     origin: Origin
     prompt_tokens: tuple[int, ...]
-    spelling: Spelling
+    spelling: TokenBytes
     plain: Trace
     speculative: Trace
 
@@ -135,6 +131,7 @@ def _check_run(run: Run) -> None:
     request = run.request
     in_range = {
         "prompt": len(request.prompt) <= limits.PROMPT_CHARACTERS,
+        "drafter": request.drafter in DRAFTERS,
         "window": request.window is None or request.window in limits.WINDOW,
         "max_new_tokens": request.max_new_tokens in limits.NEW_TOKENS,
         "seed": request.seed is None or request.seed in limits.SEED,

@@ -21,7 +21,7 @@ def mentioned(rounds: Iterable[Round]) -> Iterator[int]:
 
 
 @dataclass(frozen=True)
-class Spelling:
+class TokenBytes:
     """Bytes rather than text, because one character such as ñ or 龍 can span several tokens."""
 
     token_bytes: dict[str, str]  # by id, percent-encoded

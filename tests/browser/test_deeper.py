@@ -7,7 +7,7 @@ from benchmarks.stage import served
 from lesson import recordings
 from lesson.serving.server_log import EXAMPLE
 from lesson.texts import languages
-from sim.records.run import DRAFTERS
+from sim.drafters.kinds import DRAFTERS
 from tests.browser.conftest import PHONE, saved
 from tests.browser.test_course import inspect
 from tests.lesson.test_server_log import OLDEST_LLAMA

@@ -9,7 +9,7 @@ from lesson.runs.draft_trees import drawn_rounds
 from lesson.runs.rows import label, token_rows
 from lesson.texts import languages, texts_for
 from sim.records.run import Request
-from sim.records.token_bytes import Spelling
+from sim.records.token_bytes import TokenBytes
 from sim.trace import Choice, Trace
 from tests.runs import timed_run
 
@@ -42,7 +42,7 @@ def test_a_greedy_difference_is_never_hidden(texts):
 
 def test_labels_make_the_invisible_visible(texts):
     spelled = {"0": " cat", "1": "%0A", "2": "  ", "3": "%C3", "4": "%B1", "5": ""}
-    spelling = Spelling(spelled, (5,))
+    spelling = TokenBytes(spelled, (5,))
     labels = [label(spelling, range(token), token, texts) for token in range(6)]
     assert labels == ["cat", "↵", "··", "…", "ñ", "[end]"]
 

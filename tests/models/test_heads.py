@@ -18,10 +18,11 @@ from models.heads.base import Memory, Texts
 from models.heads.drafter import HeadsDrafter
 from models.pair import plan_pair
 from models.race import race, run_lane
+from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.drafters.window import FixedWindow
 from sim.loop import decode
 from sim.records.heads_card import read_card
-from sim.records.run import DRAFTERS, RUN_FORMAT, TRAINED, Request
+from sim.records.run import RUN_FORMAT, Request
 from sim.sampling import Tempered
 from tests.tiny_models import SIZES, generate, reference, save_model, save_pair, uncached_logits
 from tests.toys import follows, refused

@@ -13,7 +13,8 @@ from lesson.recordings import PROMPTS
 from models import catalog, hub
 from models.catalog import PairChoice
 from models.race import race, run_lane, sweep
-from sim.records.run import DRAFTERS, Request
+from sim.drafters.kinds import DRAFTERS
+from sim.records.run import Request
 from tests.tiny_models import generate, reference
 
 pytestmark = pytest.mark.real_models

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sim import loop
 from sim.drafters.window import AutoWindow
 from sim.rule import draw, residual, verify
-from sim.sampling import favourites, to_distribution
+from sim.sampling import to_distribution, top_k
 from tests.toys import Table, follows, random_table, refused, speculate
 
 P, Q = (0.5, 0.3, 0.2), (0.2, 0.3, 0.5)
@@ -94,7 +94,7 @@ def test_a_tie_breaks_the_same_way_on_every_path():
         trace = speculate(tied, tied, window, 8)
         assert trace.tokens == (0,) * 8
         assert trace.accepted == trace.drafted
-    assert favourites(np.array([1.0, 1.0, 0.0]))[0].token == 0
+    assert top_k(np.array([1.0, 1.0, 0.0]))[0].token == 0
 
 
 @given(st.integers(0, 1000), st.sampled_from([5e-324, 1e-9, 0.5, 5]))
@@ -106,5 +106,5 @@ def test_any_temperature_gives_a_distribution(seed, temperature):
 
 
 def test_favourites_are_the_models_own_odds():
-    choices = favourites(np.log([0.1, 0.6, 0.05, 0.25]) + 7)
+    choices = top_k(np.log([0.1, 0.6, 0.05, 0.25]) + 7)
     assert [(c.token, round(c.probability, 4)) for c in choices] == [(1, 0.6), (3, 0.25), (0, 0.1)]

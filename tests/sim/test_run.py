@@ -12,7 +12,7 @@ from sim.errors import DraftlabError
 from sim.records import timing
 from sim.records.pass_times import PASS_TIMES_FORMAT
 from sim.records.run import RUN_FORMAT, TRACE_FORMAT, Request
-from sim.records.token_bytes import Spelling
+from sim.records.token_bytes import TokenBytes
 from sim.simulator import simulate
 from sim.trace import Choice, Round, Trace
 from tests.runs import timed_run
@@ -77,7 +77,7 @@ def test_pieces_join_to_the_text_wherever_tokens_split_it(text, data):
     raw = ("ñ🐉龍" + text).encode()
     cuts = sorted({0, len(raw), *data.draw(st.lists(st.integers(0, len(raw))))})
     rounds = [Round((), 0, token) for token in range(len(cuts) - 1)]
-    spelling = Spelling.of(rounds, lambda token: raw[cuts[token] : cuts[token + 1]], [])
+    spelling = TokenBytes.of(rounds, lambda token: raw[cuts[token] : cuts[token + 1]], [])
     assert spelling.text(range(len(rounds))) == "ñ🐉龍" + text
 
 
@@ -107,12 +107,6 @@ def test_version_2_files_open_whole():
         assert json.loads(kind.dumps(run := kind.loads(stored))) == json.loads(stored)
     assert (run.request.drafter, run.identical) == ("eagle", True)
     assert any(round_.parents for round_ in run.speculative.rounds)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_a_file_saved_again_by_an_editor_reads_the_same(encoding):
-    pretty = json.dumps(json.loads(RUN_FORMAT.dumps(timed_run())), indent=2, ensure_ascii=False)
-    assert RUN_FORMAT.loads((pretty.replace("\n", "\r\n") + "\r\n").encode(encoding)) == timed_run()
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable
 from typing import Any
 
+from lesson.user_files import read_document
 from sim.errors import DraftlabError
 from sim.records.documents import Format
 from ui.kit.views import Action, view
@@ -38,4 +39,4 @@ def opened(action: Action, kind: Format[Any]) -> Any:
         content = base64.b64decode(str(action.get("content")))
     except ValueError as error:
         raise DraftlabError("file_not_json") from error
-    return kind.loads(content)
+    return read_document(kind, content)

@@ -10,8 +10,9 @@ from models import catalog
 from server import access
 from server.engine import ENGINE
 from sim import limits
+from sim.drafters.kinds import DRAFTERS
 from sim.errors import DraftlabError
-from sim.records.run import DRAFTERS, RUN_FORMAT, Request
+from sim.records.run import RUN_FORMAT, Request
 from ui.kit import files, prose
 from ui.kit.language import current_texts
 from ui.kit.prose import link, paragraph, tag
@@ -106,7 +107,7 @@ def _request(action: Action) -> Request:
     # The browser sends a huge paste cut short, with its true length.
     if isinstance(count := action.get("characters"), int) and count > limits.PROMPT_CHARACTERS:
         raise DraftlabError("prompt_characters", count=count, limit=limits.PROMPT_CHARACTERS)
-    drafter = next((name for name in DRAFTERS if name == action.get("drafter")), DRAFTERS[0])
+    drafter = next((name for name in DRAFTERS if name == action.get("drafter")), "model")
     return Request(
         prompt,
         None if action.get("auto") else int(number("window", limits.WINDOW)),

@@ -16,7 +16,7 @@ from lesson.texts import Texts
 from models.catalog import PairChoice
 from server.engine import Job
 from sim.records.run import Run
-from sim.records.token_bytes import Spelling
+from sim.records.token_bytes import TokenBytes
 from sim.trace import Trace
 from ui.kit import memory, prose
 from ui.kit.language import current_texts
@@ -112,7 +112,7 @@ def _real_turn(game: _Game, guess: str, texts: Texts, pair: "Pair", job: Job) ->
     text = vocabulary.encode_prompt(game.recording.request.prompt) + vocabulary.encode(game.opening)
     text += game.added_tokens
     round_, hits = judge(pair, text, drafted)
-    spelling = Spelling.of(
+    spelling = TokenBytes.of(
         [*(t.round for t in game.turns), round_], vocabulary.spell, pair.end_tokens
     )
     (row,) = token_rows(Trace((round_,), "stopped"), spelling, texts)

@@ -15,8 +15,9 @@ from models import catalog, shelf
 from models.catalog import PairChoice
 from server import access, traffic
 from server.engine import ENGINE, Job, Work
+from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
-from sim.records.run import DRAFTERS, TRAINED, DrafterName, Request, Run
+from sim.records.run import Request, Run
 from ui.kit import prose, url
 from ui.kit.language import current_texts
 from ui.kit.run_views import Shown
@@ -34,7 +35,7 @@ def offered_pairs() -> list[PairChoice]:
     return [replace(served, target=target) for target in targets]
 
 
-def check_heads(choice: PairChoice, drafter: DrafterName) -> None:
+def check_heads(choice: PairChoice, drafter: str) -> None:
     """The lesson's own targets can be judged by name, before anything is downloaded or unloaded."""
     if drafter in TRAINED and choice.target in catalog.DOWNLOAD_BYTES:
         shelf.find_heads(drafter, choice.target)
@@ -45,7 +46,7 @@ class LiveSession:
     choice: PairChoice = field(default_factory=PairChoice.from_environment)
     own_run: Shown | None = None
     sweep: list[Shown] | None = None
-    contests: dict[str, dict[DrafterName, Shown]] = field(default_factory=dict)  # by prompt
+    contests: dict[str, dict[str, Shown]] = field(default_factory=dict)  # by prompt
     problem: DraftlabError | None = None
     job: Job | None = None
     step: str = ""
@@ -127,7 +128,7 @@ class LiveSession:
         work = partial(live_work.streamed_runs, request, recordings.SWEEP_WINDOWS)
         self.start(self.choice.for_drafter(request.drafter), work, keep)
 
-    def models_are_here(self, drafter: DrafterName = "model") -> bool:
+    def models_are_here(self, drafter: str = "model") -> bool:
         """And this visitor may run them."""
         allowed = access.is_presenter() and catalog.can_run_live()
         return allowed and ENGINE.download_bytes(self.choice.for_drafter(drafter)) == 0

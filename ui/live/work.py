@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from server.engine import Job
+from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
-from sim.records.run import DRAFTERS, TRAINED, Request, Run
+from sim.records.run import Request, Run
 from sim.trace import Round
 from ui.kit.run_views import lane_round
 

@@ -6,9 +6,9 @@ from lesson import published, recordings
 from lesson.runs import draft_trees
 from lesson.runs.findings import short_name
 from models import shelf
+from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.records import timing
 from sim.records.heads_card import read_card
-from sim.records.run import DRAFTERS, TRAINED, DrafterName
 from ui.kit import ask, figures, prose, url
 from ui.kit.figures import Curve
 from ui.kit.language import current_texts
@@ -17,7 +17,7 @@ from ui.kit.run_views import Shown, cautions, provenance_line
 from ui.kit.views import view
 from ui.live.session import LiveSession
 
-Contest = dict[DrafterName, Shown]
+Contest = dict[str, Shown]
 BET = ask.Slot("drafters.bet")
 _TIE = 0.97  # the clock cannot tell closer speedups apart
 _LOOKS = {

@@ -1,0 +1,32 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lesson.user_files import decoded, read_document
+from sim.records.run import RUN_FORMAT
+from tests.runs import timed_run
+from tests.toys import refused
+
+UNICODE = [f"utf-{name}" for name in ("8", "8-sig", "16", "16-le", "16-be", "32", "32-le", "32-be")]
+
+
+@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+def test_a_file_saved_again_by_an_editor_reads_the_same(encoding):
+    pretty = json.dumps(json.loads(RUN_FORMAT.dumps(timed_run())), indent=2, ensure_ascii=False)
+    saved = (pretty.replace("\n", "\r\n") + "\r\n").encode(encoding)
+    assert read_document(RUN_FORMAT, saved) == timed_run()
+    for short in ("Hi", "año", "¿Qué dijo “él”…?"):
+        assert decoded(short.encode(encoding)) == short
+
+
+@given(st.text(), st.sampled_from(UNICODE))
+def test_any_text_survives_any_unicode_encoding(text, encoding):
+    assert decoded(f'["{text}"]'.encode(encoding)) == f'["{text}"]'
+
+
+@given(st.binary())
+def test_other_bytes_are_refused_with_a_reason(data):
+    with refused("file_not_json"):
+        read_document(RUN_FORMAT, b"\x89PNG" + data)
