@@ -14,7 +14,7 @@ from cli.terminal import note, say, say_json
 from lesson.recordings import RECIPES
 from lesson.texts import Texts
 from lesson.user_files import decoded
-from models import shelf
+from models import heads_store
 from models.catalog import PairChoice
 from sim.drafters.kinds import TRAINED
 from sim.errors import DraftlabError
@@ -29,23 +29,23 @@ def main(options: Namespace, texts: Texts) -> int:
         held_out += read_prompts(options.hold_out)
     plan = checked_plan(PairChoice(options.target, "", options.device), texts)
     from models.heads.target_parts import check_suitable
-    from models.training.workshop import STARTS_FROM, Workshop
+    from models.training.job import STARTS_FROM, TrainingJob
 
     check_suitable(plan.target)
     download(plan, texts)
-    workshop = Workshop(plan.target.downloaded(), plan.device, options.tokens, held_out)
+    job = TrainingJob(plan.target.downloaded(), plan.device, options.tokens, held_out)
     asked = set(options.drafter or TRAINED)
-    asked |= {first for d, first in STARTS_FROM.items() if d in asked and not workshop.has(first)}
-    note(texts("cli.train.started", folder=workshop.folder, device=plan.device))
+    asked |= {first for d, first in STARTS_FROM.items() if d in asked and not job.has(first)}
+    note(texts("cli.train.started", folder=job.folder, device=plan.device))
     trained = {}
     try:
         with _bar(texts("cli.train.writing")) as progress:
-            workshop.write_texts(progress)
+            job.write_texts(progress)
         for drafter in (name for name in TRAINED if name in asked):
             with _bar(texts("cli.train.training", drafter=drafter)) as progress:
-                card, file = workshop.train(drafter, options.epochs, progress)
+                card, file = job.train(drafter, options.epochs, progress)
             trained[drafter] = {"file": str(file), **asdict(card)}
-            shipped = shelf.SHIPPED_HEADS / file.name
+            shipped = heads_store.SHIPPED_HEADS / file.name
             if shipped.exists() and (theirs := read_card(shipped)).fingerprint == card.fingerprint:
                 note(texts("cli.train.replaces", first=theirs.accuracy[0], path=file))
             if not options.json:
@@ -55,7 +55,7 @@ def main(options: Namespace, texts: Texts) -> int:
         raise
     if options.json:
         say_json({"heads": trained})
-    note(texts("cli.train.leftovers", folder=workshop.folder))
+    note(texts("cli.train.leftovers", folder=job.folder))
     return 0
 
 

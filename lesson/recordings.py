@@ -23,24 +23,26 @@ SWEEP_WINDOWS = (1, 2, 3, 4, 5, 7, 9, 12)
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Recording:
     request: Request
     target: TargetSize = "default"
 
 
 ON_SHOW = {
-    **{name: Recipe(Request(prompt, window=4)) for name, prompt in PROMPTS.items()},
-    "long-window": Recipe(Request(PROMPTS["story"], window=12)),
-    "sampled": Recipe(Request(PROMPTS["story"], window=3, temperature=0.8, seed=1)),
-    "large": Recipe(Request(PROMPTS["explain"], window=4, max_new_tokens=48), "large"),
-    "large-spanish": Recipe(Request(PROMPTS["spanish"], window=4, max_new_tokens=48), "large"),
+    **{name: Recording(Request(prompt, window=4)) for name, prompt in PROMPTS.items()},
+    "long-window": Recording(Request(PROMPTS["story"], window=12)),
+    "sampled": Recording(Request(PROMPTS["story"], window=3, temperature=0.8, seed=1)),
+    "large": Recording(Request(PROMPTS["explain"], window=4, max_new_tokens=48), "large"),
+    "large-spanish": Recording(Request(PROMPTS["spanish"], window=4, max_new_tokens=48), "large"),
 }
 # For "be the drafter", whose texts must not have been seen on another screen.
 RECIPES = ON_SHOW | {
-    "guessing": Recipe(Request("Why do people keep dogs?", window=12)),
-    "guessing-spanish": Recipe(Request("¿Por qué es importante dormir bien?", window=12), "large"),
+    "guessing": Recording(Request("Why do people keep dogs?", window=12)),
+    "guessing-spanish": Recording(
+        Request("¿Por qué es importante dormir bien?", window=12), "large"
+    ),
 }
-SWEEP = Recipe(Request(PROMPTS["explain"]))
+SWEEP = Recording(Request(PROMPTS["explain"]))
 MOST_GUESSES = "sweep-12"  # so long a window that the drafter was asked about almost every token
 FIRST_COMPARED = "code"  # every drafter is recorded on each of PROMPTS
 PASS_TIMES_TARGET: TargetSize = "large"

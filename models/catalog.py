@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import asdict, dataclass, replace
-from importlib.util import find_spec
 from typing import Self
 
 from sim.drafters.kinds import uses_draft_model
@@ -49,7 +48,3 @@ class PairChoice:
         """The pair being served. Whoever starts the server chooses it; a URL never does."""
         defaults = cls().as_environment()
         return cls(*(os.environ.get(name) or default for name, default in defaults.items()))
-
-
-def can_run_live() -> bool:
-    return all(find_spec(package) for package in ("torch", "transformers"))

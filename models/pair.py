@@ -12,11 +12,11 @@ import transformers
 
 from models import device, hub
 from models.backends.selection import bytes_needed, check_trees, load_network
-from models.blueprint import Blueprint, check_same_tokens, read_blueprint
 from models.cached import CachedModel, Network
 from models.catalog import PairChoice
 from models.heads import files
-from models.heads.base import Heads, Memory
+from models.heads.base import DraftCache, Heads
+from models.spec import ModelSpec, check_same_tokens, read_spec
 from models.vocabulary import Vocabulary
 from sim.drafters.guesses import likeliest
 from sim.drafters.kinds import TRAINED
@@ -35,18 +35,18 @@ transformers.logging.disable_progress_bar()
 class Pair:
     target: Network
     draft: Network | None  # lookup and heads need none
-    blueprint: Blueprint  # the target's
+    spec: ModelSpec  # the target's
     size_ratio: float  # the draft model's parameters over the target's
     times: PassTimes
     _heads: dict[str, Heads] = field(default_factory=dict)
 
     @property
     def vocabulary(self) -> Vocabulary:
-        return self.blueprint.vocabulary
+        return self.spec.vocabulary
 
     @property
     def end_tokens(self) -> frozenset[int]:
-        return self.blueprint.end_tokens
+        return self.spec.end_tokens
 
     @property
     def origin(self) -> Origin:
@@ -55,10 +55,12 @@ class Pair:
     def heads(self, drafter: str) -> Heads:
         """Loaded and warmed up when first asked for."""
         if drafter not in self._heads:
-            heads = files.load(drafter, self.blueprint, packed=self.target.kernels != "portable")
-            check_trees(self.target, self.blueprint.source.name)
+            heads = files.load(drafter, self.spec, packed=self.target.kernels != "portable")
+            check_trees(self.target, self.spec.source.name)
             with torch.inference_mode():
-                heads.guess([heads.mean], [0, 0], Memory(), lambda guesses: likeliest(guesses, 12))
+                heads.guess(
+                    [heads.mean], [0, 0], DraftCache(), lambda guesses: likeliest(guesses, 12)
+                )
             self._heads[drafter] = heads
         return self._heads[drafter]
 
@@ -67,8 +69,8 @@ class Pair:
 class Plan:
     """A pair that passed every check that needs no weights."""
 
-    target: Blueprint
-    draft: Blueprint | None
+    target: ModelSpec
+    draft: ModelSpec | None
     device: str
 
     @property
@@ -108,8 +110,8 @@ def plan_pair(choice: PairChoice) -> Plan:
     chosen = device.choose(choice.device)
     source = hub.locate(choice.target)
     draft_source = hub.locate(choice.draft) if choice.draft else None
-    target = read_blueprint(source)
-    draft = read_blueprint(draft_source) if draft_source else None
+    target = read_spec(source)
+    draft = read_spec(draft_source) if draft_source else None
     _spare_imports_from_collection()
     needed = _WORKING_BYTES + bytes_needed(target, chosen, exact=True)
     if draft and choice.draft != choice.target:

@@ -3,7 +3,7 @@
 import gc
 from typing import TYPE_CHECKING
 
-from models import catalog
+from models import catalog, installation
 from sim.errors import DraftlabError
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def fresh_plan(choice: catalog.PairChoice) -> "Plan":
     """Drop any old pair first, so that its memory counts as free."""
-    if not catalog.can_run_live():
+    if installation.obstacle():
         raise DraftlabError("no_torch")
     try:
         from models import device

@@ -4,7 +4,7 @@ import streamlit as st
 
 from lesson.classroom import deck
 from lesson.classroom.polls import polls
-from lesson.classroom.votes import Round, Tally
+from lesson.classroom.votes import Tally, VoteRound
 from lesson.texts import languages, texts_for
 from server import access
 from server.room import ROOM
@@ -47,7 +47,7 @@ def take_back(action: Action) -> None:
         st.session_state.pop("told", None)
 
 
-def tell_the_phones() -> tuple[Round | None, list[Tally], str]:
+def tell_the_phones() -> tuple[VoteRound | None, list[Tally], str]:
     """The round, its poll's tallies and any trouble. A class goes on without its votes."""
     try:
         # Only on arrival, and not by a bare /teach: another tab must not close a vote by opening.

@@ -16,7 +16,7 @@ import streamlit as st
 from starlette.requests import Request
 
 from lesson.texts import FALLBACK, best_language, texts_for
-from models.shelf import data_folder
+from models.folders import data_folder
 
 COOKIE = "draftlab_presenter"
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another

@@ -18,8 +18,8 @@ from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
 from server import access, join, presenter_routes
-from server.engine import ENGINE
 from server.room import ROOM
+from server.runner import RUNNER
 from ui.kit import figures
 from ui.kit.views import SCRIPTS, scripts_path
 from ui.screens import serving_log
@@ -51,7 +51,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         access.presenter_key()
         figures.warm_up()
     yield
-    ENGINE.shut_down()
+    RUNNER.shut_down()
 
 
 def _allow_a_class_of_connections() -> None:
@@ -82,7 +82,7 @@ def _release_phones_on_exit() -> None:
 
 async def _stream_job(request: Request) -> Response:
     """A job's events. Rerunning a script for each would compete with the run being timed."""
-    job = ENGINE.find(request.path_params["id"])
+    job = RUNNER.find(request.path_params["id"])
 
     async def events() -> AsyncIterator[str]:
         sent = 0

@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from lesson import ASSETS
 from lesson.classroom.polls import polls
-from lesson.classroom.votes import Round
+from lesson.classroom.votes import VoteRound
 from lesson.texts import Texts, languages, texts_for
 from server import traffic
 from server.room import ROOM
@@ -97,7 +97,7 @@ async def _vote(request: Request) -> Response:
     return JSONResponse({"answer": index})
 
 
-def _look(voter: str) -> tuple[int | None, Round | None, int | None]:
+def _look(voter: str) -> tuple[int | None, VoteRound | None, int | None]:
     class_id, shown = ROOM.votes.current()
     if shown is None or shown.poll not in polls():
         return class_id, None, None
@@ -105,11 +105,11 @@ def _look(voter: str) -> tuple[int | None, Round | None, int | None]:
     return class_id, shown, answers.index(given) if given in answers else None
 
 
-def _version(shown: Round | None) -> str:
+def _version(shown: VoteRound | None) -> str:
     return f"{shown.id}-{shown.is_open:d}" if shown else "none"
 
 
-def _question(shown: Round, texts: Texts) -> dict[str, object]:
+def _question(shown: VoteRound, texts: Texts) -> dict[str, object]:
     """Answers go by their place in the list, because a key could give the right one away."""
     poll = polls()[shown.poll]
     return {

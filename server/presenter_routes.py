@@ -8,8 +8,8 @@ from starlette.routing import Route
 from lesson.classroom.polls import polls
 from lesson.classroom.vote_export import as_csv
 from server import access
-from server.engine import ENGINE
 from server.room import ROOM
+from server.runner import RUNNER
 from server.web import Handler, explained, json_body, texts_of
 from sim.errors import DraftlabError
 
@@ -57,7 +57,7 @@ async def _count(request: Request) -> Response:
             "shown": shown and [shown.id, shown.is_open],
             "answered": answered,
             "phones": ROOM.phones_present,
-            "models": ENGINE.state,
+            "models": RUNNER.state,
         }
     )
 

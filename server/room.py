@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from lesson.classroom.votes import MOST_PHONES, Votes
-from models.shelf import data_folder
+from models.folders import data_folder
 from sim.errors import DraftlabError
 
 HOLD_SECONDS = 25  # under the idle limits of proxies and phone networks

@@ -37,7 +37,7 @@ def tiny(tmp_path_factory):
 def tiny_heads(tiny):
     """The data folder, once `draftlab train` has made all three heads for the tiny target."""
     from cli.main import run
-    from models.shelf import data_folder
+    from models.folders import data_folder
 
     assert run(["train", "--target", tiny.target, "--tokens", "50000", "--epochs", "2"]) == 0
     return data_folder()

@@ -33,7 +33,7 @@ COMMIT;
 
 
 @dataclass(frozen=True)
-class Round:
+class VoteRound:
     id: int
     poll: str
     number: int
@@ -77,7 +77,7 @@ class Votes:
                 (int(self._clock()), is_open, *key, class_id),
             )
 
-    def current(self) -> tuple[int | None, Round | None]:
+    def current(self) -> tuple[int | None, VoteRound | None]:
         """The class in progress, and the round that it is being shown."""
         with self._transaction() as db:
             return self._class(db), self._shown(db)
@@ -138,13 +138,13 @@ class Votes:
             "INSERT INTO classes (started, active) VALUES (?, ?)", (now, now)
         ).lastrowid
 
-    def _shown(self, db: sqlite3.Connection) -> Round | None:
+    def _shown(self, db: sqlite3.Connection) -> VoteRound | None:
         row = db.execute(
             "SELECT rounds.id, poll, number, is_open FROM classes "
             "JOIN rounds ON rounds.id = shown_round WHERE classes.id = ?",
             (self._class(db),),
         ).fetchone()
-        return Round(row[0], row[1], row[2], bool(row[3])) if row else None
+        return VoteRound(row[0], row[1], row[2], bool(row[3])) if row else None
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

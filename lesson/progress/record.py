@@ -18,7 +18,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Card:
+class ReviewCard:
     """A quiz question's place in the review schedule. Times are Unix seconds."""
 
     right_first_time: bool
@@ -33,7 +33,7 @@ class Card:
 @dataclass(frozen=True)
 class Progress:
     answers: dict[str, Answer] = field(default_factory=dict)  # by the place it was asked in
-    cards: dict[str, Card] = field(default_factory=dict)  # by quiz question
+    cards: dict[str, ReviewCard] = field(default_factory=dict)  # by quiz question
 
     def answer_to(self, question: str, occasion: str = "") -> Answer | None:
         answer = self.answers.get(question)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import fsrs
 
-from lesson.progress.record import Card, Progress
+from lesson.progress.record import Progress, ReviewCard
 from lesson.questions.quiz import SKILL_OF
 
 # A miss comes back within the same sitting; a hit, days later.
@@ -29,7 +29,7 @@ def reviewed(progress: Progress, question: str, right: bool, now: int) -> Progre
         )
     rating = fsrs.Rating.Good if right else fsrs.Rating.Again
     card, _ = _SCHEDULER.review_card(card, rating, _moment(now))
-    new = Card(
+    new = ReviewCard(
         right_first_time=old.right_first_time if old else right,
         state=card.state.name,  # type: ignore[arg-type]
         step=card.step,

@@ -7,7 +7,7 @@ from lesson.serving import roofline
 GUESSES = roofline.USERS[1:-4]
 # The published test, as near as the roofline can put it.
 LIKE_THE_TEST = roofline.Server(
-    roofline.MODELS["8B"], roofline.CHIPS["H100"], 1, 256, roofline.HELPERS["heads"]
+    roofline.MODELS["8B"], roofline.CHIPS["H100"], 1, 256, roofline.DRAFTERS["heads"]
 )
 TEST_WINDOW = 3
 CONTEXTS = (256, 1024, 8192)

@@ -7,7 +7,7 @@ from typing import Literal
 from sim import limits
 from sim.records.documents import Format
 
-Engine = Literal["vllm", "sglang", "llama.cpp"]
+EngineName = Literal["vllm", "sglang", "llama.cpp"]
 Windows = tuple[int, ...] | None  # the fixed windows that fit; None: any
 _LINES_FOR_A_RESTART = 3  # fewer that agree on another window may be chance
 _FULL_ENOUGH = 0.98  # a text's last round drafts less, which lowers the mean draft a little
@@ -15,7 +15,7 @@ _FULL_ENOUGH = 0.98  # a text's last round drafts less, which lowers the mean dr
 
 @dataclass
 class Summary:
-    engine: Engine
+    engine: EngineName
     positions: int = 0  # how many per-position rates each line has
     windows: Windows = None
     # From here on, sums.
@@ -67,7 +67,7 @@ _SUMS = [each.name for each in fields(Summary)][3:]
 class Series:
     """One engine's lines in order. A restart with another window sets aside what came before."""
 
-    def __init__(self, engine: Engine, positions: int) -> None:
+    def __init__(self, engine: EngineName, positions: int) -> None:
         self._earlier, self._recent = Summary(engine, positions), Summary(engine, positions)
         self.lines = 0
 

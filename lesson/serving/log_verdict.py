@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from lesson.serving.log_summary import Engine, Summary
+from lesson.serving.log_summary import EngineName, Summary
 from lesson.texts import Texts
 from sim import theory
 from sim.errors import DraftlabError
@@ -12,7 +12,7 @@ ENGINE_NAMES = {"vllm": "vLLM", "sglang": "SGLang", "llama.cpp": "llama.cpp"}
 
 @dataclass(frozen=True)
 class Verdict:
-    engine: Engine
+    engine: EngineName
     lines: int
     other_lines: int
     window: int

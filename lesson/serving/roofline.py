@@ -27,7 +27,7 @@ class Chip:
 
 
 @dataclass(frozen=True)
-class Helper:
+class ScaledDrafter:
     """A drafter, as a scaled-down target."""
 
     size: float
@@ -46,7 +46,11 @@ CHIPS = {
     "H200": Chip(4800e9, 989e12, 141e9),
 }
 # Round assumptions, in the order that Spec-Bench found: not measurements.
-HELPERS = {"lookup": Helper(0.0, 0.4), "model": Helper(0.12, 0.6), "heads": Helper(0.05, 0.7)}
+DRAFTERS = {
+    "lookup": ScaledDrafter(0.0, 0.4),
+    "model": ScaledDrafter(0.12, 0.6),
+    "heads": ScaledDrafter(0.05, 0.7),
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class Server:
     chip: Chip
     users: int
     context: int  # tokens that each user's text already has
-    helper: Helper
+    drafter: ScaledDrafter
 
     @property
     def bytes_read(self) -> float:
@@ -78,8 +82,8 @@ class Server:
 
     def speedup(self, window: int) -> float:
         """Window 0 is plain decoding."""
-        helper = self.helper
-        return theory.speedup(helper.acceptance, window, helper.size, self.verify_cost(window))
+        drafter = self.drafter
+        return theory.speedup(drafter.acceptance, window, drafter.size, self.verify_cost(window))
 
     def scheduled_window(self, longest: int) -> int:
         """As DSpark's scheduler does: verify only as many guesses as pay at this load."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lesson.serving.log_summary import Engine, Series, Summary, Windows, windows_within
+from lesson.serving.log_summary import EngineName, Series, Summary, Windows, windows_within
 from sim import limits
 from sim.errors import DraftlabError
 
@@ -40,8 +40,8 @@ _LENGTH_AND_RATE = re.compile(rb" *" + _NUMBER + rb"(?:, *accept +rate *: *(\d\.
 class LogReader:
     _size: int = 0
     _tail: bytes = b""
-    _series: dict[tuple[Engine, int], Series] = field(default_factory=dict)
-    _latest: tuple[Engine, int] | None = None
+    _series: dict[tuple[EngineName, int], Series] = field(default_factory=dict)
+    _latest: tuple[EngineName, int] | None = None
 
     def feed(self, piece: bytes) -> None:
         if not self._size and piece.startswith(_ARCHIVES):
@@ -72,7 +72,7 @@ class LogReader:
             elif (accepted := _ACCEPTED.search(record)) and (drafted := _DRAFTED.search(record)):
                 self._add_counts("vllm", int(accepted[1]), int(drafted[1]), record)
 
-    def _add_counts(self, engine: Engine, accepted: int, drafted: int, record: bytes) -> None:
+    def _add_counts(self, engine: EngineName, accepted: int, drafted: int, record: bytes) -> None:
         if accepted > drafted or not drafted:
             return
         length = float(found[1]) if (found := _LENGTH.search(record)) else None
@@ -111,7 +111,7 @@ class LogReader:
         summary.rate_sum += rate
         summary.rates += bool(found[2])
 
-    def _line(self, engine: Engine, positions: int, windows: Windows) -> Summary:
+    def _line(self, engine: EngineName, positions: int, windows: Windows) -> Summary:
         """A line without per-position rates belongs with its engine's line before it."""
         if positions or not self._latest or self._latest[0] != engine:
             self._latest = (engine, positions)

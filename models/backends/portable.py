@@ -6,34 +6,34 @@ from typing import Any
 import torch
 from transformers import DynamicCache
 
-from models.blueprint import Blueprint
+from models.spec import ModelSpec
 from sim import tree
 from sim.errors import DraftlabError
 from sim.protocols import Logits
 from sim.tree import Parents
 
 
-def load_model(blueprint: Blueprint, device: str, precision: torch.dtype) -> Any:
-    model, report = blueprint.model_class.from_pretrained(
-        blueprint.source.folder,
-        config=blueprint.config,
+def load_model(spec: ModelSpec, device: str, precision: torch.dtype) -> Any:
+    model, report = spec.model_class.from_pretrained(
+        spec.source.folder,
+        config=spec.config,
         dtype=precision,
         use_safetensors=True,
-        attn_implementation="sdpa" if blueprint.model_class._supports_sdpa else "eager",
+        attn_implementation="sdpa" if spec.model_class._supports_sdpa else "eager",
         output_loading_info=True,
     )
     if missing := sorted(report["missing_keys"]):  # transformers would fill them with noise
-        raise DraftlabError("model_damaged", name=blueprint.source.name, detail=missing[0])
+        raise DraftlabError("model_damaged", name=spec.source.name, detail=missing[0])
     return model.to(device).eval()
 
 
 class TransformersNetwork:
-    def __init__(self, blueprint: Blueprint, device: str) -> None:
+    def __init__(self, spec: ModelSpec, device: str) -> None:
         # 16-bit activations flip near-ties, and then the two lanes are not identical.
-        self.model = load_model(blueprint, device, torch.float32)
+        self.model = load_model(spec, device, torch.float32)
         self.kernels = "portable"
-        self.context_length = blueprint.context_length
-        self.vocabulary_size: int = blueprint.config.vocab_size
+        self.context_length = spec.context_length
+        self.vocabulary_size: int = spec.config.vocab_size
         self._device = device
 
     def new_cache(self) -> DynamicCache:

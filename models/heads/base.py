@@ -16,8 +16,8 @@ POSITIONS = 4  # how far ahead heads are trained and measured
 Prune = Callable[[Sequence[Guess]], list[Guess]]
 
 
-class Texts(NamedTuple):
-    """Texts to rehearse on. At an anchor, the target has read that token and written the next."""
+class TrainingBatch(NamedTuple):
+    """Texts to train on. At an anchor, the target has read that token and written the next."""
 
     states: Tensor  # (text, position, width), standardised
     tokens: Tensor  # (text, position)
@@ -33,7 +33,7 @@ class Attempt(NamedTuple):
 
 
 @dataclass
-class Memory:
+class DraftCache:
     """What heads with attention keep of one run's text."""
 
     tokens: list[int] = field(default_factory=list)
@@ -54,12 +54,12 @@ class Heads(nn.Module):
         self.register_buffer("spread", torch.ones(width))
         self.sharpness = nn.Parameter(torch.ones(1))
 
-    def rehearse(self, texts: Texts) -> list[Attempt]:
+    def training_forward(self, texts: TrainingBatch) -> list[Attempt]:
         """Guess each position from many anchors at once, told the true tokens before it."""
         raise NotImplementedError
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory, prune: Prune
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache, prune: Prune
     ) -> list[Guess]:
         """`states` are the target's, after every token but the last. Parents come first.
 
@@ -95,7 +95,7 @@ class Heads(nn.Module):
     def attempt(self, states: Tensor) -> Attempt:
         return Attempt(states, self.logits(states))
 
-    def anchors_for(self, position: int, texts: Texts) -> Tensor:
+    def anchors_for(self, position: int, texts: TrainingBatch) -> Tensor:
         share = self.shares[position] if self.training else 1
         return texts.anchors[:, : math.ceil(share * texts.anchors.shape[1])]
 

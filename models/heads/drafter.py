@@ -7,7 +7,7 @@ from functools import partial
 import torch
 
 from models.cached import CachedModel
-from models.heads.base import Heads, Memory
+from models.heads.base import DraftCache, Heads
 from sim.drafters.guesses import likeliest_tree, worth_verifying
 from sim.drafters.window import Window
 from sim.protocols import Draft
@@ -19,7 +19,7 @@ class HeadsDrafter:
     heads: Heads
     target: CachedModel  # the one that verifies, whose states come free with each pass
     window: Window
-    memory: Memory = field(default_factory=Memory)
+    memory: DraftCache = field(default_factory=DraftCache)
 
     @torch.inference_mode()
     def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from models.heads import base
-from models.heads.base import Attempt, Memory, Prune, Texts
+from models.heads.base import Attempt, DraftCache, Prune, TrainingBatch
 from models.heads.layer import LayerHeads, distances_from
 from sim.drafters.guesses import Guess
 from sim.sampling import TOP_K
@@ -23,7 +23,7 @@ class DSpark(LayerHeads):
         self.markov_out = base.starting_at_zero(rank, width)
         self.confidence = nn.Linear(rank + 1, 1)
 
-    def rehearse(self, texts: Texts) -> list[Attempt]:
+    def training_forward(self, texts: TrainingBatch) -> list[Attempt]:
         pairs, entries = self.read_all(texts.states, texts.tokens)
         attempts = []
         for position in range(base.POSITIONS):
@@ -43,7 +43,7 @@ class DSpark(LayerHeads):
         self._markov_table.weight = nn.Parameter(table)
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory, prune: Prune
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache, prune: Prune
     ) -> list[Guess]:
         pair, entries, distances = self.read_on(states, tokens, memory)
         slots = torch.cat([self._slot(position, pair) for position in range(base.POSITIONS)], 1)

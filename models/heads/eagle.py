@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from models.heads import base
-from models.heads.base import Attempt, Memory, Prune, Texts
+from models.heads.base import Attempt, DraftCache, Prune, TrainingBatch
 from models.heads.layer import LayerHeads, distances_from
 from sim.drafters.guesses import Guess
 
@@ -17,7 +17,7 @@ _HOPE = 0.75  # what is assumed of a guess's best child, in deciding whether to 
 class Eagle(LayerHeads):
     shares = (1.0, 0.3, 0.12, 0.04)
 
-    def rehearse(self, texts: Texts) -> list[Attempt]:
+    def training_forward(self, texts: TrainingBatch) -> list[Attempt]:
         pairs, entries = self.read_all(texts.states, texts.tokens)
         distances = distances_from(texts.anchors, entries)
         states = self.layer(base.at(pairs, texts.anchors), entries, distances)
@@ -33,7 +33,7 @@ class Eagle(LayerHeads):
         return attempts
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory, prune: Prune
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache, prune: Prune
     ) -> list[Guess]:
         pair, entries, distances = self.read_on(states, tokens, memory)
         predicted = self.layer(pair, entries, distances)

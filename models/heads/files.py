@@ -6,31 +6,31 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from models import shelf
-from models.blueprint import Blueprint
+from models import heads_store
 from models.heads import target_parts
 from models.heads.base import Heads
 from models.heads.dspark import DSpark
 from models.heads.eagle import Eagle
 from models.heads.medusa import Medusa
+from models.spec import ModelSpec
 from sim.errors import DraftlabError
 
 KINDS: dict[str, type[Heads]] = {"medusa": Medusa, "eagle": Eagle, "dspark": DSpark}
 _SCALE = ".scale"
 
 
-def locate(drafter: str, target: Blueprint) -> Path:
+def locate(drafter: str, target: ModelSpec) -> Path:
     target_parts.check_suitable(target)
     fingerprint = None if target.source.missing else target_parts.fingerprint(target)
-    return shelf.find_heads(drafter, target.source.name, fingerprint)
+    return heads_store.find_heads(drafter, target.source.name, fingerprint)
 
 
-def load(drafter: str, target: Blueprint, *, packed: bool) -> Heads:
+def load(drafter: str, target: ModelSpec, *, packed: bool) -> Heads:
     """Heads run on the CPU wherever the target is: they are too small to keep a GPU busy."""
     file = locate(drafter, target)
     embeddings, head = target_parts.embeddings_and_head(target)
     try:
-        weights = expanded(load_file(file))
+        weights = dequantise(load_file(file))
         heads = KINDS[drafter](head.shape[1], len(weights["vocabulary"]))
         heads.load_state_dict(weights)
         heads.borrow(embeddings, head)
@@ -46,7 +46,7 @@ def load(drafter: str, target: Blueprint, *, packed: bool) -> Heads:
     return heads.eval().requires_grad_(False)
 
 
-def shrunk(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+def quantise(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     stored = {}
     for name, tensor in weights.items():
         stored[name] = tensor = tensor.detach().cpu().clone()
@@ -56,7 +56,7 @@ def shrunk(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     return stored
 
 
-def expanded(stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+def dequantise(stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     return {
         name: tensor * stored[name + _SCALE] if tensor.dtype == torch.int8 else tensor
         for name, tensor in stored.items()

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from models.cached import shared_length
-from models.heads.base import Heads, Memory, normalised, starting_at_zero
+from models.heads.base import DraftCache, Heads, normalised, starting_at_zero
 
 _ATTENTION_HEADS = 8
 
@@ -62,7 +62,7 @@ class LayerHeads(Heads):
         return pairs, self.layer.remember(pairs)
 
     def read_on(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The last pair, every entry and their distances. Only the target's true states stay."""
         start = max(min(shared_length(memory.tokens, tokens), len(states)) - 1, 0)

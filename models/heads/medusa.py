@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from models.heads import base
-from models.heads.base import Attempt, Heads, Memory, Prune, Texts
+from models.heads.base import Attempt, DraftCache, Heads, Prune, TrainingBatch
 from sim.drafters.guesses import Guess, likeliest
 
 _CHOICES = 8  # of each head
@@ -23,7 +23,7 @@ class Medusa(Heads):
         # The state itself names the token just written, so heads start by mostly ignoring it.
         self.carry = nn.Parameter(torch.full((base.POSITIONS,), 0.1))
 
-    def rehearse(self, texts: Texts) -> list[Attempt]:
+    def training_forward(self, texts: TrainingBatch) -> list[Attempt]:
         attempts = []
         for position in range(base.POSITIONS):
             states = base.at(texts.states, self.anchors_for(position, texts))
@@ -31,7 +31,7 @@ class Medusa(Heads):
         return attempts
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: Memory, prune: Prune
+        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache, prune: Prune
     ) -> list[Guess]:
         state = self.standardised(states[-1])[None]
         ahead = torch.cat([self._ahead(position, state) for position in range(base.POSITIONS)])

@@ -8,14 +8,14 @@ import torch
 from safetensors import safe_open
 
 from models import hub
-from models.blueprint import Blueprint, damage_explained
+from models.spec import ModelSpec, damage_explained
 from sim import limits
 from sim.errors import DraftlabError
 
 _VALUES_SAMPLED = 64
 
 
-def check_suitable(target: Blueprint) -> None:
+def check_suitable(target: ModelSpec) -> None:
     """Heads need a pass under our own mask, which would override a sliding window."""
     longest_text = limits.PROMPT_TOKENS + limits.NEW_TOKENS.high + limits.WINDOW.high
     sliding = getattr(target.config, "sliding_window", None) or longest_text
@@ -23,7 +23,7 @@ def check_suitable(target: Blueprint) -> None:
         raise DraftlabError("untrainable", name=target.source.name)
 
 
-def fingerprint(target: Blueprint) -> str:
+def fingerprint(target: ModelSpec) -> str:
     """Of a few values from every tensor, so that renaming or resharding a model changes nothing."""
     samples = []
     with damage_explained(target.source.name):
@@ -33,7 +33,7 @@ def fingerprint(target: Blueprint) -> str:
     return hashlib.sha256(b"".join(sorted(samples))).hexdigest()[:16]
 
 
-def embeddings_and_head(target: Blueprint) -> tuple[torch.Tensor, torch.Tensor]:
+def embeddings_and_head(target: ModelSpec) -> tuple[torch.Tensor, torch.Tensor]:
     with torch.device("meta"):
         model = target.model_class(target.config)
     stored = dict(_tensors(target))
@@ -48,7 +48,7 @@ def embeddings_and_head(target: Blueprint) -> tuple[torch.Tensor, torch.Tensor]:
     return read(model.get_input_embeddings()), read(model.get_output_embeddings())
 
 
-def _tensors(target: Blueprint) -> Iterator[tuple[str, Any]]:
+def _tensors(target: ModelSpec) -> Iterator[tuple[str, Any]]:
     for file in hub.weight_files(target.source.folder):
         tensors = safe_open(file, "pt")
         for name in tensors.keys():  # noqa: SIM118 (not a dict)

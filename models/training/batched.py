@@ -6,7 +6,7 @@ import torch
 from transformers import AttentionInterface
 
 from models.backends.portable import load_model
-from models.blueprint import Blueprint
+from models.spec import ModelSpec
 
 
 def fastest_precision(device: str) -> torch.dtype:
@@ -21,8 +21,8 @@ def fastest_precision(device: str) -> torch.dtype:
 class BatchedTarget:
     """transformers' own cache copies itself at every step, so attention here keeps a fixed one."""
 
-    def __init__(self, blueprint: Blueprint, device: str) -> None:
-        self._model = load_model(blueprint, device, fastest_precision(device))
+    def __init__(self, spec: ModelSpec, device: str) -> None:
+        self._model = load_model(spec, device, fastest_precision(device))
         AttentionInterface.register("draftlab_batched", _attend)
         self._model.set_attn_implementation("draftlab_batched")
         self._model.get_output_embeddings().register_forward_pre_hook(self._keep_states)

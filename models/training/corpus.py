@@ -12,7 +12,7 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from models.blueprint import Blueprint
+from models.spec import ModelSpec
 
 _VALIDATION_ONE_IN = 50
 _ANCHORS_PER_BATCH = 1000  # more would only cost memory
@@ -39,7 +39,7 @@ class Batch(NamedTuple):
 
 
 class Corpus:
-    def __init__(self, files: Sequence[Path], target: Blueprint, held_out: Sequence[str]) -> None:
+    def __init__(self, files: Sequence[Path], target: ModelSpec, held_out: Sequence[str]) -> None:
         self.training: list[Text] = []
         self.validation: list[Text] = []
         before, after = map(len, target.vocabulary.around_a_prompt())

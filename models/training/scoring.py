@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.heads.base import POSITIONS, Attempt, Heads, Texts, at
+from models.heads.base import POSITIONS, Attempt, Heads, TrainingBatch, at
 from models.training.batched import fastest_precision
 from models.training.corpus import Batch
 
@@ -60,7 +60,7 @@ def _attempts(heads: Heads, batch: Batch, states: Tensor) -> Iterator[tuple[Atte
     """Each with the places at which the target gave the right answers."""
     device = states.device.type
     with torch.autocast(device, torch.bfloat16, fastest_precision(device) == torch.bfloat16):
-        attempts = heads.rehearse(Texts(states, batch.tokens, batch.anchors))
+        attempts = heads.training_forward(TrainingBatch(states, batch.tokens, batch.anchors))
     for position, attempt in enumerate(attempts):
         yield attempt, batch.anchors[:, : attempt.states.shape[1]] + position + 1
 

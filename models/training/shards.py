@@ -11,14 +11,14 @@ from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from models.blueprint import Blueprint
+from models.spec import ModelSpec
 from models.training.writer import Writer
 from sim.errors import DraftlabError
 
 _TEXTS_PER_SHARD = 128
 
 
-def enough(folder: Path, target: Blueprint, tokens: int) -> tuple[list[Path], int]:
+def enough(folder: Path, target: ModelSpec, tokens: int) -> tuple[list[Path], int]:
     """The first files that hold `tokens` tokens, or all there are, and how many they hold."""
     template = len(target.vocabulary.around_a_prompt()[0])  # the same in every text, so not counted
     files, held = [], 0
@@ -35,7 +35,7 @@ def enough(folder: Path, target: Blueprint, tokens: int) -> tuple[list[Path], in
 
 
 def write_shards(
-    target: Blueprint, device: str, folder: Path, tokens: int, progress: Callable[[int, int], None]
+    target: ModelSpec, device: str, folder: Path, tokens: int, progress: Callable[[int, int], None]
 ) -> None:
     """Write until `folder` holds `tokens` tokens. Several processes can share the work."""
     writer = cache(lambda: Writer(target, device))

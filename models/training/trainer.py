@@ -63,7 +63,7 @@ class Trainer:
     def accuracy_of(self, stored: Weights, *, in_a_row: bool) -> tuple[float, ...]:
         """On the validation split, with the weights rounded as they are stored."""
         exact = {name: weight.clone() for name, weight in self._heads.own_weights().items()}
-        self._heads.eval().load_state_dict(files.expanded(stored), strict=False)
+        self._heads.eval().load_state_dict(files.dequantise(stored), strict=False)
         texts = batches(
             shuffled_groups(self._corpus.validation, self._seed), self._seed, self._device
         )
@@ -72,7 +72,7 @@ class Trainer:
         return accuracy
 
     def _keep_if_best(self) -> None:
-        stored = files.shrunk(self._heads.own_weights())
+        stored = files.quantise(self._heads.own_weights())
         in_a_row = self.accuracy_of(stored, in_a_row=True)
         if _tokens_kept(in_a_row) >= _tokens_kept(self.best_in_a_row):
             self.best, self.best_in_a_row = stored, in_a_row

@@ -7,7 +7,7 @@ from random import Random
 
 import torch
 
-from models.blueprint import Blueprint
+from models.spec import ModelSpec
 from models.training.batched import BatchCache, BatchedTarget
 from models.training.openings import pick_opening
 
@@ -30,17 +30,17 @@ class _Text:
 
 
 class Writer:
-    def __init__(self, blueprint: Blueprint, device: str) -> None:
-        self._target = BatchedTarget(blueprint, device)
-        self._blueprint = blueprint
-        self._before, self._after = blueprint.vocabulary.around_a_prompt()
+    def __init__(self, spec: ModelSpec, device: str) -> None:
+        self._target = BatchedTarget(spec, device)
+        self._spec = spec
+        self._before, self._after = spec.vocabulary.around_a_prompt()
 
     def write(self, seed: int, count: int, tick: Callable[[int], None]) -> dict[str, torch.Tensor]:
         """`count` texts, padded to one length. `tick` hears of new tokens, and may raise."""
         random, generator = Random(seed), torch.Generator().manual_seed(seed)
         texts = [self._start(random) for _ in range(count)]
         shared = len(self._before)
-        length = min(shared + _TEXT_TOKENS, self._blueprint.context_length)
+        length = min(shared + _TEXT_TOKENS, self._spec.context_length)
         cache = BatchCache()
         cache.keep([0], shared)
         kept: dict[str, torch.Tensor] = {}
@@ -89,7 +89,7 @@ class Writer:
 
     def _start(self, random: Random) -> _Text:
         opening = pick_opening(random)
-        given = deque(self._before + self._blueprint.vocabulary.encode(opening.text))
+        given = deque(self._before + self._spec.vocabulary.encode(opening.text))
         sampled = random.random() < _SAMPLED_ANSWERS
         text = _Text(given, opening.tokens, _ANSWER_TEMPERATURE if sampled else 0.0)
         if not opening.tokens:
@@ -108,16 +108,16 @@ class Writer:
         """Offer a text the target's pick."""
         if text.given or text.finished:
             return
-        ends = token in self._blueprint.end_tokens
+        ends = token in self._spec.end_tokens
         if text.answer_start:
             answering = len(text.tokens) > text.answer_start
-            text.finished = answering and text.tokens[-1] in self._blueprint.end_tokens
+            text.finished = answering and text.tokens[-1] in self._spec.end_tokens
             text.given.append(token)
             return
         if not ends:
             text.given.append(token)
             text.prompt_tokens_left -= 1
-            full_stop = self._blueprint.vocabulary.spell(token).endswith((b".", b"?", b"!"))
+            full_stop = self._spec.vocabulary.spell(token).endswith((b".", b"?", b"!"))
             ends = text.prompt_tokens_left <= (0 if full_stop else -_LONGEST_SENTENCE)
         if ends:
             self._end_prompt(text)

@@ -12,7 +12,7 @@ METADATA_KEY = "draftlab"
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainingRecipe:
     written_tokens: int  # prompts and answers
     training_tokens: int  # of answers; heads read the prompts but are not scored on them
     validation_tokens: int
@@ -24,11 +24,11 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Card:
+class HeadsCard:
     drafter: str
     target: str
     fingerprint: str  # of the target's weights, so that a copy under another name still fits
-    recipe: Recipe
+    recipe: TrainingRecipe
     # By position, in validation: how often the first choice is right, with the true tokens before
     # it on offer. And the same, counting only where the earlier first choices were right too.
     accuracy: tuple[float, ...]
@@ -37,17 +37,17 @@ class Card:
     date: str
 
 
-def _check(card: Card) -> None:
+def _check(card: HeadsCard) -> None:
     if card.drafter not in TRAINED:
         raise ValueError("drafter")
     if not card.accuracy or not all(0 <= share <= 1 for share in card.accuracy):
         raise ValueError("accuracy")
 
 
-CARD_FORMAT = Format("draftlab-heads", 1, Card, 1_000_000, _check)
+CARD_FORMAT = Format("draftlab-heads", 1, HeadsCard, 1_000_000, _check)
 
 
-def read_card(file: Path) -> Card:
+def read_card(file: Path) -> HeadsCard:
     """From the JSON header of a safetensors file, so that pages can read it without torch."""
     try:
         with file.open("rb") as stream:

@@ -8,7 +8,6 @@ from cli import main
 from cli.terminal import say
 from cli.train import read_prompts
 from lesson import recordings
-from models import catalog
 from sim.records.run import RUN_FORMAT
 from tests.tiny_models import generate, reference
 
@@ -82,7 +81,7 @@ def test_a_port_in_use(draftlab):
 
 
 def test_run_without_torch(draftlab, monkeypatch):
-    monkeypatch.setattr(catalog, "can_run_live", lambda: False)
+    monkeypatch.setitem(sys.modules, "torch", None)
     assert "pip install" in draftlab("run Hello", status=2).err
 
 

@@ -6,7 +6,7 @@ from pytest import approx  # noqa: PT013
 
 from lesson.serving import engines as serving
 from lesson.serving import roofline
-from lesson.serving.roofline import Chip, Helper, Model, Server
+from lesson.serving.roofline import Chip, Model, ScaledDrafter, Server
 
 servers = st.builds(
     Server,
@@ -14,13 +14,13 @@ servers = st.builds(
     st.sampled_from(list(roofline.CHIPS.values())),
     st.integers(1, 1024),
     st.integers(0, 32768),
-    st.sampled_from(list(roofline.HELPERS.values())),
+    st.sampled_from(list(roofline.DRAFTERS.values())),
 )
 
 
 def test_a_case_worked_by_hand():
     # 2 kB of weights and 80 B a user; 2,000 + 160 operations for each position.
-    server = Server(Model(1000, 2, 4, 2), Chip(1000, 10_000, 1e9), 5, 5, Helper(0.1, 0.5))
+    server = Server(Model(1000, 2, 4, 2), Chip(1000, 10_000, 1e9), 5, 5, ScaledDrafter(0.1, 0.5))
     assert (server.reading_seconds, server.arithmetic_seconds(3)) == approx((2.4, 4.32))
     assert (server.verify_cost(1), server.verify_cost(3)) == approx((1, 1.8))
     assert server.speedup(3) == approx(1.875 / 2.1)

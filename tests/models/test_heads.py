@@ -11,10 +11,10 @@ import pytest
 import torch
 from transformers import GPT2Config, LlamaConfig, MistralConfig
 
-from models import shelf
+from models import heads_store
 from models.backends.selection import check_trees
 from models.cached import CachedModel
-from models.heads.base import Memory, Texts
+from models.heads.base import DraftCache, TrainingBatch
 from models.heads.drafter import HeadsDrafter
 from models.pair import plan_pair
 from models.race import race, run_lane
@@ -150,7 +150,7 @@ def test_after_many_rounds_drafts_equal_those_rebuilt_from_true_states(tiny, ker
 @pytest.mark.parametrize("name", TRAINED)
 @torch.inference_mode()
 def test_heads_guess_as_they_were_trained_to(pair, name):
-    """Along the first choices, drafting must agree with the batched rehearsal, which sees more."""
+    """Along the first choices, drafting must agree with the training forward, which sees more."""
     heads, tokens = pair.heads(name), list(range(40, 52))
     states = heads.mean + heads.spread * torch.randn(20, 32, generator=torch.manual_seed(0))
     line = [None]
@@ -162,11 +162,13 @@ def test_heads_guess_as_they_were_trained_to(pair, name):
             by_depth.setdefault(depth, []).append(guess)
         return [guess for depth in range(1, 5) for guess in by_depth.get(depth, [])[:2]]
 
-    for guess in heads.guess(list(states[:11]), tokens, Memory(), two_a_position):
+    for guess in heads.guess(list(states[:11]), tokens, DraftCache(), two_a_position):
         if guess.parent is line[-1] and len(line) < 5:
             line.append(guess)
     text = torch.tensor([(tokens + [guess.token for guess in line[1:]] + [0] * 9)[:20]])
-    attempts = heads.rehearse(Texts(heads.standardised(states)[None], text, torch.tensor([[10]])))
+    attempts = heads.training_forward(
+        TrainingBatch(heads.standardised(states)[None], text, torch.tensor([[10]]))
+    )
     assert len(line) == 5
     for guess, attempt in zip(line[1:], attempts, strict=False):
         best = attempt.logits[0, 0].softmax(0).max(0)
@@ -216,7 +218,7 @@ def test_version_1_heads_still_draft(pair, tmp_path, monkeypatch):
 
 
 def test_the_shipped_heads_are_small_and_say_how_they_were_made():
-    files = [shelf.SHIPPED_HEADS / f"{name}.safetensors" for name in TRAINED]
+    files = [heads_store.SHIPPED_HEADS / f"{name}.safetensors" for name in TRAINED]
     assert sum(file.stat().st_size for file in files) <= 40e6
     for name, card in zip(TRAINED, map(read_card, files), strict=True):
         assert (card.drafter, card.target) == (name, "HuggingFaceTB/SmolLM2-360M-Instruct")

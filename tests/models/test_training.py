@@ -8,14 +8,14 @@ from safetensors.torch import load_file
 from transformers import GPT2Config
 
 from models import hub
-from models.blueprint import read_blueprint
 from models.catalog import PairChoice
 from models.pair import plan_pair
 from models.race import race
+from models.spec import read_spec
 from models.training import batched, shards, trainer
 from models.training.corpus import Corpus
+from models.training.job import TrainingJob
 from models.training.openings import pick_opening
-from models.training.workshop import Workshop
 from models.training.writer import Writer
 from sim.records.heads_card import read_card
 from sim.records.run import Request
@@ -23,8 +23,8 @@ from tests.tiny_models import SIZES, reference, save_model
 from tests.toys import refused
 
 
-def blueprint(folder):
-    return read_blueprint(hub.locate(folder))
+def spec(folder):
+    return read_spec(hub.locate(folder))
 
 
 def quietly(done, total):
@@ -44,7 +44,7 @@ def texts_written(tiny_heads, tmp_path, monkeypatch):
 @pytest.mark.parametrize("template", [None, "<s>{{ messages[0].content }}</s>"])
 def test_the_written_states_and_choices_are_the_targets(tiny, monkeypatch, template):
     monkeypatch.setattr(batched, "fastest_precision", lambda _: torch.float32)
-    target = blueprint(tiny.target)
+    target = spec(tiny.target)
     target.vocabulary._tokenizer.chat_template = template
     shard, truth = Writer(target, "cpu").write(0, 6, lambda _: None), reference(tiny.target)
     for row, length in enumerate(shard["lengths"]):
@@ -66,7 +66,7 @@ def test_the_openings_are_varied_and_some_are_spanish():
 
 def test_held_out_prompts_and_the_validation_split_stay_out_of_training(tiny, tiny_heads):
     target, files = (
-        blueprint(tiny.target),
+        spec(tiny.target),
         sorted(tiny_heads.glob("training/*/texts-*.safetensors")),
     )
 
@@ -89,10 +89,10 @@ def test_held_out_prompts_and_the_validation_split_stay_out_of_training(tiny, ti
 
 def test_an_interrupted_run_ends_with_the_same_weights(tiny, texts_written, monkeypatch):
     monkeypatch.setattr(trainer, "_CHECKPOINT_SECONDS", 0)
-    target, seen = blueprint(tiny.target), []
-    card, file = (workshop := Workshop(target, "cpu", 20_000, [])).train("eagle", 1, quietly)
+    target, seen = spec(tiny.target), []
+    card, file = (job := TrainingJob(target, "cpu", 20_000, [])).train("eagle", 1, quietly)
     expected = {name: tensor.clone() for name, tensor in load_file(file).items()}
-    for stale in (file, *workshop.folder.glob("*.checkpoint")):
+    for stale in (file, *job.folder.glob("*.checkpoint")):
         stale.unlink()
 
     def interrupt(done, total):
@@ -101,32 +101,32 @@ def test_an_interrupted_run_ends_with_the_same_weights(tiny, texts_written, monk
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Workshop(target, "cpu", 20_000, []).train("eagle", 1, interrupt)
+        TrainingJob(target, "cpu", 20_000, []).train("eagle", 1, interrupt)
     assert not file.exists()
-    Workshop(target, "cpu", 20_000, []).train("eagle", 1, interrupt)
+    TrainingJob(target, "cpu", 20_000, []).train("eagle", 1, interrupt)
     assert seen[5:8] == [5, 5, 6]
     assert read_card(file).accuracy == card.accuracy
     assert all(tensor.equal(expected[name]) for name, tensor in load_file(file).items())
 
 
 def test_only_missing_or_damaged_texts_are_written_again(tiny, texts_written):
-    workshop = Workshop(blueprint(tiny.target), "cpu", 20_000, [])
-    first, second, *_ = sorted(workshop.folder.glob("texts-*.safetensors"))
+    job = TrainingJob(spec(tiny.target), "cpu", 20_000, [])
+    first, second, *_ = sorted(job.folder.glob("texts-*.safetensors"))
     for later in _:
         later.unlink()
     before, written_at = second.read_bytes(), first.stat().st_mtime_ns
     second.write_bytes(before[:999])
-    workshop.write_texts(quietly)
+    job.write_texts(quietly)
     assert (second.read_bytes(), first.stat().st_mtime_ns) == (before, written_at)
-    assert shards.enough(workshop.folder, blueprint(tiny.target), 20_000)[1] >= 20_000
+    assert shards.enough(job.folder, spec(tiny.target), 20_000)[1] >= 20_000
 
 
 def test_another_architecture_can_be_trained_for(tmp_path, monkeypatch):
     monkeypatch.setenv("DRAFTLAB_DATA", str(tmp_path / "data"))
     folder = save_model(tmp_path / "gpt2", GPT2Config(**SIZES), dtype=torch.float32)
-    workshop = Workshop(blueprint(folder), "cpu", 20_000, [])
-    workshop.write_texts(quietly)
-    card, _ = workshop.train("eagle", 1, quietly)
+    job = TrainingJob(spec(folder), "cpu", 20_000, [])
+    job.write_texts(quietly)
+    card, _ = job.train("eagle", 1, quietly)
     run = race(plan_pair(PairChoice(folder, "")).load(), Request("Why?\n", 4, drafter="eagle"))
     assert (card.target, run.identical) == ("gpt2", True)
     assert run.passes_saved > 0
@@ -135,8 +135,8 @@ def test_another_architecture_can_be_trained_for(tmp_path, monkeypatch):
 def test_no_room_and_no_folder_are_explained(tiny, tmp_path, monkeypatch):
     monkeypatch.setenv("DRAFTLAB_DATA", str(tmp_path))
     with refused("training_disk"):
-        Workshop(blueprint(tiny.target), "cpu", 10**15, []).write_texts(quietly)
+        TrainingJob(spec(tiny.target), "cpu", 10**15, []).write_texts(quietly)
     (tmp_path / "file").touch()
     monkeypatch.setenv("DRAFTLAB_DATA", str(tmp_path / "file"))
     with refused("cannot_write"):
-        Workshop(blueprint(tiny.target), "cpu", 1000, []).write_texts(quietly)
+        TrainingJob(spec(tiny.target), "cpu", 1000, []).write_texts(quietly)

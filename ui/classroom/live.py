@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from lesson.recordings import recorded_run
-from server.engine import ENGINE
+from server.runner import RUNNER
 from sim.errors import DraftlabError
 from sim.records.run import Request
 from ui.kit import prose
@@ -24,10 +24,10 @@ def warm_up(session: LiveSession) -> None:
     if "warmed_up" in st.session_state:
         return
     st.session_state["warmed_up"] = True
-    if ENGINE.pair is None and session.models_are_here():
+    if RUNNER.pair is None and session.models_are_here():
         request = Request(recorded_run("code").request.prompt, 4, max_new_tokens=6)
         with suppress(DraftlabError):  # busy: someone else is loading them
-            ENGINE.start(
+            RUNNER.start(
                 session.choice,
                 lambda pair, job: live_work.streamed_runs(request, [4], pair, job),
                 lambda: True,

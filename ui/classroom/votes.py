@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from lesson import recordings
 from lesson.classroom.polls import Poll, polls
-from lesson.classroom.votes import Round, Tally
+from lesson.classroom.votes import Tally, VoteRound
 from lesson.questions import bets
 from lesson.questions.predictions import SEQUENCE
 from server.presenter_routes import MOST_HANDS
@@ -40,7 +40,7 @@ def show_question(name: str) -> None:
 
 def show_count(
     name: str,
-    shown: Round | None,
+    shown: VoteRound | None,
     tallies: Sequence[Tally],
     on_action: Callable[[Action], None],
     *,

@@ -6,9 +6,9 @@ import streamlit as st
 
 from lesson import recordings
 from lesson.runs import findings
-from models import catalog
+from models import catalog, installation
 from server import access
-from server.engine import ENGINE
+from server.runner import RUNNER
 from sim import limits
 from sim.drafters.kinds import DRAFTERS
 from sim.errors import DraftlabError
@@ -25,11 +25,11 @@ def show_form(session: LiveSession, shown: Shown) -> None:
     if not access.is_presenter():
         prose.say("live.presenter_only", "notice")
         return
-    if not catalog.can_run_live():
-        prose.say("live.no_torch", "notice")
+    if installation.obstacle():
+        prose.say("install.absent", "notice")
         return
     texts, pairs = current_texts(), offered_pairs()
-    sizes = [ENGINE.download_bytes(pair) for pair in pairs]
+    sizes = [RUNNER.download_bytes(pair) for pair in pairs]
 
     def run(action: Action) -> None:
         with session.problems_kept():

@@ -14,7 +14,7 @@ from lesson.runs.drafting_game import Turn
 from lesson.runs.rows import token_rows
 from lesson.texts import Texts
 from models.catalog import PairChoice
-from server.engine import Job
+from server.runner import Job
 from sim.records.run import Run
 from sim.records.token_bytes import TokenBytes
 from sim.trace import Trace

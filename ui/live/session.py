@@ -11,10 +11,10 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from lesson import recordings
-from models import catalog, shelf
+from models import catalog, heads_store, installation
 from models.catalog import PairChoice
 from server import access, traffic
-from server.engine import ENGINE, Job, Work
+from server.runner import RUNNER, Job, Work
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
 from sim.records.run import Request, Run
@@ -38,7 +38,7 @@ def offered_pairs() -> list[PairChoice]:
 def check_heads(choice: PairChoice, drafter: str) -> None:
     """The lesson's own targets can be judged by name, before anything is downloaded or unloaded."""
     if drafter in TRAINED and choice.target in catalog.DOWNLOAD_BYTES:
-        shelf.find_heads(drafter, choice.target)
+        heads_store.find_heads(drafter, choice.target)
 
 
 @dataclass
@@ -87,7 +87,7 @@ class LiveSession:
         context = get_script_run_ctx()
         is_active = runtime.get_instance().is_active_session
         owner_is_there = partial(is_active, context.session_id if context else "")
-        self.job = ENGINE.start(choice, work, owner_is_there, agreed_bytes)
+        self.job = RUNNER.start(choice, work, owner_is_there, agreed_bytes)
         self._when_done, self._disturbed = when_done, traffic.watch()
 
     def abandon(self) -> None:
@@ -130,8 +130,8 @@ class LiveSession:
 
     def models_are_here(self, drafter: str = "model") -> bool:
         """And this visitor may run them."""
-        allowed = access.is_presenter() and catalog.can_run_live()
-        return allowed and ENGINE.download_bytes(self.choice.for_drafter(drafter)) == 0
+        allowed = access.is_presenter() and not installation.obstacle()
+        return allowed and RUNNER.download_bytes(self.choice.for_drafter(drafter)) == 0
 
     def collect(self) -> None:
         if self.job and self.job.done:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from server.engine import Job
+from server.runner import Job
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
 from sim.records.run import Request, Run

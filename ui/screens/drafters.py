@@ -5,7 +5,7 @@ from html import escape
 from lesson import published, recordings
 from lesson.runs import draft_trees
 from lesson.runs.findings import short_name
-from models import shelf
+from models import heads_store
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.records import timing
 from sim.records.heads_card import read_card
@@ -142,7 +142,7 @@ def show_one(shown: Contest) -> None:
 
 def show_accuracy() -> None:
     texts = current_texts()
-    cards = {name: read_card(shelf.SHIPPED_HEADS / f"{name}.safetensors") for name in TRAINED}
+    cards = {name: read_card(heads_store.SHIPPED_HEADS / f"{name}.safetensors") for name in TRAINED}
     curves = [
         Curve(
             texts(f"drafters.{name}.name"),

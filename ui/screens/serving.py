@@ -61,8 +61,8 @@ def show_roofline() -> None:
         "chip": {name: name for name in roofline.CHIPS},
         "context": {str(n): texts("serving.roofline.tokens", count=n) for n in serving.CONTEXTS},
         "drafter": {
-            name: texts(f"serving.roofline.helper.{name}", acceptance=helper.acceptance)
-            for name, helper in roofline.HELPERS.items()
+            name: texts(f"serving.roofline.helper.{name}", acceptance=drafter.acceptance)
+            for name, drafter in roofline.DRAFTERS.items()
         },
     }
     usual = {"size": "8B", "chip": "H100", "context": str(serving.CONTEXTS[0]), "drafter": "heads"}
@@ -72,7 +72,7 @@ def show_roofline() -> None:
         roofline.CHIPS[chosen["chip"]],
         1,
         int(chosen["context"]),
-        roofline.HELPERS[chosen["drafter"]],
+        roofline.DRAFTERS[chosen["drafter"]],
     )
     loads, windows = server.by_load(), range(int(limits.WINDOW.high) + 1)
     users = url.number("users", _USERS, 1)

@@ -9,7 +9,7 @@ from lesson.runs import findings
 from lesson.runs.confidence import guessed_tokens
 from lesson.story import story
 from server import access
-from server.engine import ENGINE
+from server.runner import RUNNER
 from sim.records.pass_times import PassTimes
 from ui.kit import ask, figures, prose
 from ui.kit.figures import Curve
@@ -22,7 +22,7 @@ _CHEAP = TOKENS_CHECKED / 2  # beyond this, a machine does not bear the lesson o
 
 def guess_pass_time() -> bool:
     """Returns whether the guess is locked."""
-    texts, pair = current_texts(), ENGINE.pair if access.is_presenter() else None
+    texts, pair = current_texts(), RUNNER.pair if access.is_presenter() else None
     times = pair.times if pair else recordings.recorded_pass_times()
     truth = times.relative_time(TOKENS_CHECKED)
     labels = {tenths: texts.number(tenths / 10, "1") + "×" for tenths in TENTHS}

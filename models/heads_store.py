@@ -1,20 +1,13 @@
-"""Where Draftlab keeps what users make, and which trained heads are there. No torch is needed."""
+"""Which trained heads there are, shipped or the user's own. No torch is needed."""
 
-import os
 import shlex
 from pathlib import Path
 
-import platformdirs
-
+from models.folders import data_folder
 from sim.errors import DraftlabError
 from sim.records.heads_card import read_card
 
 SHIPPED_HEADS = Path(__file__).resolve().parent.parent / "assets" / "heads"
-
-
-def data_folder() -> Path:
-    chosen = os.environ.get("DRAFTLAB_DATA")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("draftlab", False)
 
 
 def own_heads(drafter: str, fingerprint: str) -> Path:

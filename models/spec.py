@@ -22,7 +22,7 @@ _UNSTATED_CONTEXT_LENGTH = 2048
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class ModelSpec:
     source: Source
     config: PreTrainedConfig
     model_class: Any
@@ -38,11 +38,11 @@ class Blueprint:
     def context_length(self) -> int:
         return getattr(self.config, "max_position_embeddings", None) or _UNSTATED_CONTEXT_LENGTH
 
-    def downloaded(self) -> "Blueprint":
+    def downloaded(self) -> "ModelSpec":
         return replace(self, source=replace(self.source, missing={}))
 
 
-def read_blueprint(source: Source) -> Blueprint:
+def read_spec(source: Source) -> ModelSpec:
     name, folder = source.name, source.folder
     with damage_explained(name):
         described = json.loads((folder / "config.json").read_bytes())
@@ -67,10 +67,10 @@ def read_blueprint(source: Source) -> Blueprint:
         stated = json.loads(generation.read_bytes()) if generation.is_file() else {}
         ends = stated.get("eos_token_id", getattr(config, "eos_token_id", None))
         end_tokens = frozenset([ends] if isinstance(ends, int) else ends or ())
-    return Blueprint(source, config, model_class, shapes, Vocabulary(tokenizer), end_tokens)
+    return ModelSpec(source, config, model_class, shapes, Vocabulary(tokenizer), end_tokens)
 
 
-def check_same_tokens(target: Blueprint, draft: Blueprint) -> None:
+def check_same_tokens(target: ModelSpec, draft: ModelSpec) -> None:
     if mismatch := target.vocabulary.first_mismatch(draft.vocabulary):
         token, in_target, in_draft = mismatch
         raise DraftlabError(

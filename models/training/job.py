@@ -1,4 +1,4 @@
-"""`draftlab train`, from an empty folder to heads on the shelf."""
+"""`draftlab train`, from an empty folder to stored heads."""
 
 import datetime
 import hashlib
@@ -13,16 +13,17 @@ from filelock import FileLock, Timeout
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from models import device, shelf
-from models.blueprint import Blueprint
+from models import device, heads_store
+from models.folders import data_folder
 from models.heads import files, target_parts
 from models.heads.base import Heads
+from models.spec import ModelSpec
 from models.training import shards
 from models.training.batched import fastest_precision
 from models.training.corpus import Corpus, answer_length
 from models.training.trainer import Trainer
 from sim.errors import DraftlabError
-from sim.records.heads_card import CARD_FORMAT, METADATA_KEY, Card, Recipe
+from sim.records.heads_card import CARD_FORMAT, METADATA_KEY, HeadsCard, TrainingRecipe
 
 EPOCHS: dict[str, int] = {"medusa": 2, "eagle": 3, "dspark": 1}
 STARTS_FROM: dict[str, str] = {"dspark": "eagle"}  # they share a layer
@@ -31,12 +32,12 @@ _SEED = 0
 Progress = Callable[[int, int], None]  # (done, in all); it may raise
 
 
-class Workshop:
-    def __init__(self, target: Blueprint, on: str, tokens: int, held_out: Sequence[str]) -> None:
+class TrainingJob:
+    def __init__(self, target: ModelSpec, on: str, tokens: int, held_out: Sequence[str]) -> None:
         target_parts.check_suitable(target)
         self._target, self._device, self._tokens, self._held_out = target, on, tokens, held_out
         self._fingerprint = target_parts.fingerprint(target)
-        self.folder = shelf.data_folder() / "training" / self._fingerprint
+        self.folder = data_folder() / "training" / self._fingerprint
 
     def write_texts(self, progress: Progress) -> None:
         with self._writing():
@@ -49,11 +50,11 @@ class Workshop:
             shards.write_shards(self._target, self._device, self.folder, self._tokens, progress)
 
     def has(self, drafter: str) -> bool:
-        return self._shelved(drafter).exists()
+        return self._stored(drafter).exists()
 
-    def train(self, drafter: str, epochs: int | None, progress: Progress) -> tuple[Card, Path]:
+    def train(self, drafter: str, epochs: int | None, progress: Progress) -> tuple[HeadsCard, Path]:
         corpus, heads = self._corpus, self._fresh(drafter)
-        recipe = Recipe(
+        recipe = TrainingRecipe(
             written_tokens=shards.enough(self.folder, self._target, self._tokens)[1],
             training_tokens=answer_length(corpus.training),
             validation_tokens=answer_length(corpus.validation),
@@ -65,12 +66,13 @@ class Workshop:
         )
         size = self._target.config.vocab_size
         trainer = Trainer(heads.to(self._device), corpus, recipe.epochs, recipe.seed, size)
-        # A checkpoint belongs to one recipe.
-        name = f"{drafter}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]}"
-        checkpoint, file = self.folder / f"{name}.checkpoint", self._shelved(drafter)
+        # A checkpoint belongs to one recipe. Existing ones are named after this exact spelling.
+        spelled = repr(recipe).removeprefix("Training")
+        name = f"{drafter}-{hashlib.sha256(spelled.encode()).hexdigest()[:8]}"
+        checkpoint, file = self.folder / f"{name}.checkpoint", self._stored(drafter)
         with self._writing(), FileLock(self.folder / f"{drafter}.lock", timeout=0):
             trainer.fit(checkpoint, progress)
-            card = Card(
+            card = HeadsCard(
                 drafter,
                 self._target.source.public_name,
                 self._fingerprint,
@@ -98,8 +100,8 @@ class Workshop:
         torch.manual_seed(_SEED)
         heads = files.KINDS[drafter](head.shape[1], size)
         if drafter in STARTS_FROM:
-            earlier = load_file(self._shelved(STARTS_FROM[drafter]))
-            heads.load_state_dict(files.expanded(earlier), strict=False)
+            earlier = load_file(self._stored(STARTS_FROM[drafter]))
+            heads.load_state_dict(files.dequantise(earlier), strict=False)
         else:
             heads.vocabulary = self._corpus.commonest_tokens(size, len(head))
             heads.mean, heads.spread = self._corpus.state_statistics()
@@ -107,8 +109,8 @@ class Workshop:
         heads.borrowed_head.to(fastest_precision(self._device))  # or each product would convert it
         return heads
 
-    def _shelved(self, drafter: str) -> Path:
-        return shelf.own_heads(drafter, self._fingerprint)
+    def _stored(self, drafter: str) -> Path:
+        return heads_store.own_heads(drafter, self._fingerprint)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -51,7 +51,7 @@ class Job:
 Work = Callable[["Pair", Job], object]
 
 
-class Engine:
+class ModelRunner:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._job: Job | None = None
@@ -147,4 +147,4 @@ class Engine:
         return self._loaded[1]
 
 
-ENGINE = Engine()
+RUNNER = ModelRunner()

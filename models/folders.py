@@ -1,0 +1,11 @@
+"""Where Draftlab keeps what users make."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("DRAFTLAB_DATA")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("draftlab", False)
