@@ -18,14 +18,20 @@ from benchmarks.clients import Phone, Tab, fetch, presenter_cookie
 from benchmarks.stage import Server, served
 from benchmarks.tables import print_table, spread
 from lesson.classroom.votes import MOST_PHONES
-from lesson.course import DEEPER, MAIN_PATH
+from lesson.course import PAGES
 from lesson.texts import texts_for
+from pages import SCREENS
 
 _KEY = "benchmarkbenchmark"
 _CLASS = 200
 _PERIOD = 10  # seconds in which everyone votes, and between a learner's actions
 _ACTIONS = 4
-_SCREENS = [f"{page.path}?step={step}" for page in (*MAIN_PATH, *DEEPER) for step in page.steps]
+_SCREENS = [
+    f"{PAGES[page].path}?step={step}"
+    for page in SCREENS
+    for step in SCREENS[page]
+    if step != "page"
+]
 
 
 def report_votes() -> None:
@@ -118,7 +124,7 @@ async def _study(server: Server, count: int, actions: int) -> list[float]:
 
 
 def _open_question(tab: Tab) -> tuple[str, dict[str, object]] | None:
-    for name, (_, data) in tab.views.items():
+    for name, data in tab.views.items():
         if name in ("guess", "choice") and data["given"] is None:
             return name, {"given": data["start"] if name == "guess" else data["options"][0][0]}
     return None
@@ -142,16 +148,16 @@ async def _disturb(server: Server, repeats: int) -> list[list[object]]:
         await presenter.go("teach?step=code")
         await presenter.go("teach?step=code&beat=run")
         _, _, stream = await fetch(
-            port, f"lesson-jobs/{presenter.views['job'][1]['id']}", Cookie=cookie
+            port, f"lesson-jobs/{presenter.views['job']['id']}", Cookie=cookie
         )
         batches = (json.loads(line[6:]) for line in stream.splitlines() if line[6:7] == b"[")
         events = [event for batch in batches for event in batch]
-        await presenter.act("job", {})
+        await presenter.act(None)
         plain, speculative = (
             sum(event["seconds"] for event in events if event.get("lane") == lane)
             for lane in ("plain", "speculative")
         )
-        return plain, speculative, bool(presenter.views["race"][1]["cautions"])
+        return plain, speculative, bool(presenter.views["race"]["cautions"])
 
     crowds = {"Nobody": (0, 0), f"{_CLASS} phones on /join": (_CLASS, 0)}
     crowds |= {f"{size} learners on the lesson": (0, size) for size in (20, _CLASS)}

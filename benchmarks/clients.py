@@ -72,8 +72,13 @@ class Tab:
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._page, self._query = socket, "", ""
         self._cached: dict[str, Any] = {}
-        self.views: dict[str, tuple[str, Any]] = {}  # by name: its widget's id and its data
+        self._id, self._inbox, self._stored = secrets.token_hex(8), "", ""
+        self._payloads: dict[str, Any] = {}
         self.prose = ""
+
+    @property
+    def views(self) -> dict[str, Any]:
+        return {name: payload["data"] for name, payload in self._payloads.items()}
 
     @classmethod
     async def open(cls, port: int, address: str, cookie: str = "") -> Self:
@@ -88,21 +93,34 @@ class Tab:
         )
         tab = cls(socket)
         await tab.go(address)
-        await tab.act("memory", {"stored": None})
-        assert tab.views["memory"][1]["loaded"]
+        await tab.act(None)
         return tab
 
     async def go(self, address: str) -> None:
         self._page, _, self._query = address.partition("?")
         await self._rerun(BackMsg())
 
-    async def act(self, view: str, action: dict[str, object]) -> None:
-        message = BackMsg()
-        message.rerun_script.widget_states.widgets.add(
-            id=f"$$STREAMLIT_INTERNAL_KEY_{self.views[view][0]}__events",
-            json_trigger_value=json.dumps([{"event": "action", "value": action}]),
+    async def act(self, view: str | None, body: object = None) -> None:
+        """As assets/js/lib/channel.js does. Without a view, it only has the page drawn again."""
+        actions = []
+        if view:
+            where = {
+                "view": self._payloads[view]["key"],
+                "address": self._payloads[view]["address"],
+            }
+            actions.append({"id": secrets.token_hex(8), "body": body} | where)
+        said = {"id": secrets.token_hex(8), "tab": self._id, "stored": self._stored}
+        request = BackMsg()
+        request.rerun_script.widget_states.widgets.add(
+            id=f"$$STREAMLIT_INTERNAL_KEY_{self._inbox}__events",
+            json_trigger_value=json.dumps(
+                [{"event": "message", "value": said | {"actions": actions}}]
+            ),
         )
-        await self._rerun(message)
+        await self._rerun(request)
+        reply = self.views["shell"]["reply"]
+        assert reply["id"] == said["id"]
+        self._stored = reply["progress"] or self._stored
 
     async def close(self) -> None:
         await self._socket.close()
@@ -110,11 +128,9 @@ class Tab:
     async def _rerun(self, message: BackMsg) -> None:
         request = message.rerun_script
         request.page_name, request.query_string = self._page, self._query
-        for widget, _ in self.views.values():
-            request.widget_states.widgets.add(id=widget, json_value="{}")
         request.cached_message_hashes.extend(self._cached)
         await self._socket.send(message.SerializeToString())
-        self.views, self.prose = {}, ""
+        self._payloads, self.prose = {}, ""
         async with asyncio.timeout(_PATIENCE_SECONDS):
             while True:
                 received = ForwardMsg.FromString(await self._socket.recv(decode=False))
@@ -126,4 +142,7 @@ class Tab:
                 self.prose += element.html.body
                 if element.HasField("bidi_component"):
                     (payload,) = json.loads(element.bidi_component.json)
-                    self.views[payload["view"]] = (element.bidi_component.id, payload["data"])
+                    if "view" in payload:
+                        self._payloads[payload["view"]] = payload
+                    else:
+                        self._inbox = element.bidi_component.id

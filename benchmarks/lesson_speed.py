@@ -5,6 +5,7 @@ import time
 import psutil
 
 from benchmarks.tables import print_table
+from pages import SCREENS
 from sim.simulator import simulate
 
 # One move a frame, as in a drag. Each is timed through the layout that it causes.
@@ -59,7 +60,7 @@ def report() -> None:
             )
 
         for each in PAGES.values():
-            for step in each.steps or [""]:
+            for step in SCREENS[each.name]:
                 page.goto(f"{server.url}{each.path}?step={step}")
                 page.wait_for_load_state("networkidle")
         resident = psutil.Process(server.process.pid).memory_info().rss

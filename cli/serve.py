@@ -10,9 +10,9 @@ import webbrowser
 from argparse import Namespace
 from contextlib import suppress
 
-from cli.launch import ROOT
 from cli.loading import pair_choice
 from cli.terminal import note
+from lesson import ASSETS
 from lesson.texts import Texts
 from sim.errors import DraftlabError
 
@@ -44,7 +44,7 @@ def main(options: Namespace, texts: Texts) -> int:
 
     flags = {"server.address": listen_on, "server.port": port, "logger.hideWelcomeMessage": True}
     arguments = [f"--{name}={value}" for name, value in flags.items()]
-    cli.main(["run", str(ROOT / "app.py"), *arguments], standalone_mode=False)
+    cli.main(["run", str(ASSETS.parent / "app.py"), *arguments], standalone_mode=False)
     return 0
 
 

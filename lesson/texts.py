@@ -9,7 +9,7 @@ import html
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from typing import Any
@@ -29,6 +29,14 @@ _MARKUP = (
 
 
 @dataclass(frozen=True)
+class Phrase:
+    """Something to say, in no language yet. A value may be a phrase too."""
+
+    key: str
+    values: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Texts:
     language: str
     entries: Mapping[str, Any]  # by dotted key; the file's name comes first
@@ -45,6 +53,9 @@ class Texts:
         for pattern, replacement in _MARKUP:
             marked = pattern.sub(replacement, marked)
         return self._fill(marked, values, html.escape)
+
+    def say(self, what: object) -> str:
+        return self(what.key, **what.values) if isinstance(what, Phrase) else str(what)
 
     def error(self, error: DraftlabError) -> str:
         return self(f"errors.{error.code}", **error.values)
@@ -72,8 +83,9 @@ class Texts:
     ) -> str:
         def filled(match: re.Match[str]) -> str:
             value = values[match[1]]
-            is_number = isinstance(value, int | float)
-            return escape(self.number(value, match[2]) if is_number else str(value))  # type: ignore[arg-type]
+            if isinstance(value, int | float):
+                return escape(self.number(value, match[2]))
+            return escape(self.say(value))
 
         return PLACEHOLDER.sub(filled, template)
 

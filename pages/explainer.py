@@ -1,15 +1,16 @@
 """`/explainer`: the lesson as one printable article."""
 
-from html import escape
+from functools import partial
 
 from lesson import published
+from lesson.charts import RATES, Chart, plotted
+from lesson.texts import Phrase
 from sim import theory
 from sim.simulator import Setting
-from ui.kit import figures, prose, url
-from ui.kit.figures import Curve
-from ui.kit.language import current_texts
+from ui.drawing import current_texts
+from ui.kit import charts, prose, url
 from ui.kit.prose import link, paragraph, tag
-from ui.kit.steps import current_step
+from ui.kit.steps import Step
 from ui.kit.views import view
 from ui.screens import why
 from ui.screens.simulator import guided_rows
@@ -27,22 +28,18 @@ VALUES = published.FIGURES | {
     "operations": theory.operations_factor(EXAMPLE.acceptance, EXAMPLE.window),
 }
 
-texts = current_texts()
-
 
 def show_speedups() -> None:
-    rates = [percent / 100 for percent in range(101)]
     curves = [
-        Curve(
-            texts("explainer.dies.curve", cost=cost),
-            rates,
-            [theory.speedup(rate, EXAMPLE.window, cost) for rate in rates],
-            *look,
+        plotted(
+            Phrase("explainer.dies.curve", {"cost": cost}),
+            RATES,
+            partial(theory.speedup, window=EXAMPLE.window, draft_cost=cost),
         )
-        for cost, look in ((0.0, (figures.GREY, "dash")), (EXAMPLE.draft_cost, ()))
+        for cost in (EXAMPLE.draft_cost, 0.0)
     ]
-    description = texts("explainer.dies.p2", **VALUES)
-    figures.line_chart(curves, [], along="acceptance", description=description, width=PRINTABLE)
+    description = current_texts()("explainer.dies.p2", **VALUES)
+    charts.show(Chart("acceptance", curves), description, width=PRINTABLE)
 
 
 def show_rounds() -> None:
@@ -53,7 +50,7 @@ def show_sources() -> None:
     papers = (
         tag(
             "li",
-            escape(texts(f"explainer.sources.{name}")),
+            current_texts().html(f"explainer.sources.{name}"),
             " ",
             link(f"arXiv {id_}", f"https://arxiv.org/abs/{id_}"),
         )
@@ -69,13 +66,21 @@ FIGURES = {
     "history": show_sources,
 }
 
-current_step("explainer").introduce()
-asked = url.one_of("section", SECTIONS)
-view("print", label=texts("explainer.page.print"))
-for section in SECTIONS:
-    keys = [key for key in texts.entries if key.startswith(f"explainer.{section}.p")]
-    title = tag("h2", texts.html(f"explainer.{section}.title"), id=f"section-{section}")
-    prose.show(tag("div", title, *(paragraph(key, None, **VALUES) for key in keys), css="article"))
-    if section in FIGURES:
-        FIGURES[section]()
-view("scroll-to", id=asked and f"section-{asked}")
+
+def article(step: Step) -> None:
+    step.introduce()
+    texts = current_texts()
+    asked = url.one_of("section", SECTIONS)
+    view("print", label=texts("explainer.page.print"))
+    for section in SECTIONS:
+        keys = [key for key in texts.entries if key.startswith(f"explainer.{section}.p")]
+        title = tag("h2", texts.html(f"explainer.{section}.title"), id=f"section-{section}")
+        prose.show(
+            tag("div", title, *(paragraph(key, None, **VALUES) for key in keys), css="article")
+        )
+        if section in FIGURES:
+            FIGURES[section]()
+    view("scroll-to", id=asked and f"section-{asked}")
+
+
+SCREENS = {"page": article}

@@ -1,33 +1,26 @@
 """`/glossary`: each term, and a link to where it first appears."""
 
-from html import escape
-
 from lesson import glossary
+from ui.drawing import current_texts, here
 from ui.kit import prose, url
-from ui.kit.language import current_texts
 from ui.kit.prose import address, link, tag
-from ui.kit.steps import current_step
+from ui.kit.steps import Step
 from ui.kit.views import view
 
-texts = current_texts()
-current_step("glossary").introduce()
-terms = sorted(glossary.terms(texts), key=lambda term: texts(f"terms.{term}.name").casefold())
-asked = url.one_of("term", terms)
+
+def definitions(step: Step) -> None:
+    step.introduce()
+    texts, entries = current_texts(), []
+    asked = url.one_of("term", terms := glossary.terms(texts))
+    for term in terms:
+        meaning = [texts.html(f"terms.{term}.meaning"), " "]
+        if place := glossary.first_appearance(term, texts, here().screens):
+            label = texts("glossary.page.first_in", page=texts(f"site.page.{place.page}"))
+            meaning.append(link(label, address(place.page, **place.query)))
+        both = tag("dt", texts.html(f"terms.{term}.name")), tag("dd", *meaning)
+        entries.append(tag("div", *both, id=f"term-{term}", css="asked" if term == asked else None))
+    prose.show(tag("dl", *entries, css="glossary"))
+    view("scroll-to", id=asked and f"term-{asked}")
 
 
-def entry(term: str) -> str:
-    where = ""
-    if place := glossary.first_appearance(term, texts):
-        label = texts("glossary.page.first_in", page=texts(f"site.page.{place.page}"))
-        where = link(label, address(place.page, **place.query))
-    return tag(
-        "div",
-        tag("dt", escape(texts(f"terms.{term}.name"))),
-        tag("dd", texts.html(f"terms.{term}.meaning"), " ", where),
-        id=f"term-{term}",
-        css="asked" if term == asked else None,
-    )
-
-
-prose.show(tag("dl", *map(entry, terms), css="glossary"))
-view("scroll-to", id=asked and f"term-{asked}")
+SCREENS = {"page": definitions}

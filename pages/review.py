@@ -2,39 +2,46 @@
 
 import time
 
-import streamlit as st
-
 from lesson.progress import review
-from ui.kit import memory, prose
-from ui.kit.language import current_texts
+from ui import progress_store
+from ui.drawing import current_texts, here
+from ui.kit import prose
 from ui.kit.prose import address, link, paragraph, tag
-from ui.kit.steps import current_step
+from ui.kit.steps import Step
 from ui.kit.views import view
 from ui.screens.quiz import ask_question
 
-texts = current_texts()
-current_step("review").introduce()
-progress, now = memory.progress(), int(time.time())
-due, schedule = review.due_now(progress, now), review.schedule(progress)
+_MINUTES_IN = {"days": 1440, "hours": 60, "minutes": 1}
 
-# An answered question is no longer due, but it stays up until its explanation has been read.
-current = st.session_state.get("reviewing")
-if not current or current[1] not in progress.cards:
-    current = st.session_state["reviewing"] = next(iter(due), None)
 
-if current:
-    due_at, name = current
-    if ask_question(name, f"review.{name}", str(due_at)):
-        label = texts("review.page.next", count=len(due)) if due else texts("review.page.finish")
-        view("button", on_action=lambda _: st.session_state.update(reviewing=None), label=label)
-else:
-    if schedule:
-        minutes = -((now - schedule[0][0]) // 60)
-        unit, size = next(
-            u for u in (("days", 1440), ("hours", 60), ("minutes", 1)) if minutes >= u[1]
-        )
+def questions(step: Step) -> None:
+    step.introduce()
+    texts, state, now = current_texts(), here().host.state, int(time.time())
+    progress = progress_store.progress()
+    due = {name: at for at, name in review.due_now(progress, now)}
+
+    # An answered question is no longer due, but it stays up while its explanation is being read.
+    name, due_at = state.get("reviewing", ("", 0))
+    if here().arrived or name in due or not progress.answer_to(f"review.{name}", str(due_at)):
+        asked = [name] * (not here().arrived) + [here().host.query.get("question"), *due]
+        name = next((each for each in asked if each in due), "")
+        name, due_at = state["reviewing"] = name, due.get(name, 0)
+    if name:
+        if ask_question(name, f"review.{name}", str(due_at)):
+            label = (
+                texts("review.page.next", count=len(due)) if due else texts("review.page.finish")
+            )
+            view("button", on_action=lambda _: state.update(reviewing=("", 0)), label=label)
+        return
+
+    said = paragraph("review.page.empty", "notice")
+    for soonest, _ in review.schedule(progress)[:1]:
+        minutes = -((now - soonest) // 60)
+        unit, size = next(each for each in _MINUTES_IN.items() if minutes >= each[1])
         said = paragraph(f"review.page.in_{unit}", "notice", count=round(minutes / size))
-    else:
-        said = paragraph("review.page.empty", "notice")
+        here().expire_in(60)
     to_quiz = link(texts("review.page.to_quiz"), address("quiz"), "button")
     prose.show(said, tag("div", to_quiz, css="actions"))
+
+
+SCREENS = {"page": questions}

@@ -1,21 +1,13 @@
 """`/sampling`: with chance in play, the distribution is kept and not the words."""
 
-from ui.kit.steps import current_step
+from ui.kit.steps import screen
 from ui.screens import sampling
-from ui.screens.quiz import prove
+from ui.screens.quiz import checkpoint
 
-step = current_step("sampling")
-step.introduce()
-
-if step.name == "overlap":
-    sampling.show_sliders()
-    sampling.show_overlap()
-    step.lead_on()
-elif step.name == "draw":
-    sampling.show_one_draw()
-    step.lead_on()
-elif step.name == "many":
-    sampling.show_many_draws()
-    step.lead_on()
-else:
-    prove(step)
+SCREENS = {
+    "guess": checkpoint("lossless"),
+    "overlap": screen(sampling.show_overlap),
+    "draw": screen(sampling.show_one_draw),
+    "many": screen(sampling.show_many_draws),
+    "prove": checkpoint("residual"),
+}

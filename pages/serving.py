@@ -1,24 +1,13 @@
 """`/serving`: should I turn it on?"""
 
-from ui.kit import prose
-from ui.kit.steps import current_step
+from ui.kit.steps import screen
 from ui.screens import serving, serving_log
-from ui.screens.quiz import prove
+from ui.screens.quiz import checkpoint
 
-step = current_step("serving")
-step.introduce()
-
-if step.name == "guess":
-    if serving.guess_users():
-        step.lead_on(prose.paragraph("serving.guess.source", "aside"))
-elif step.name == "roofline":
-    serving.show_roofline()
-    step.lead_on()
-elif step.name == "log":
-    serving_log.show()
-    step.lead_on()
-elif step.name == "flags":
-    serving.show_flags()
-    step.lead_on()
-else:
-    prove(step)
+SCREENS = {
+    "guess": serving.guess_users,
+    "roofline": screen(serving.show_roofline),
+    "prove": checkpoint("load"),
+    "log": screen(serving_log.show),
+    "flags": screen(serving.show_flags),
+}

@@ -1,23 +1,12 @@
 """`/simulator`: one round slowly, then the sliders."""
 
-from lesson.questions.survivors import FIRST_SURVIVORS
-from ui.kit.ask import Slot
-from ui.kit.steps import current_step
-from ui.screens.quiz import prove
-from ui.screens.simulator import show_guided_rounds, show_simulator
-from ui.screens.survivors import ask_survivors
+from ui.kit.steps import screen
+from ui.screens import simulator
+from ui.screens.quiz import checkpoint
 
-step = current_step("simulator")
-step.introduce()
-
-if step.name == "guess":
-    if ask_survivors(Slot("simulator.survivors"), FIRST_SURVIVORS):
-        step.lead_on()
-elif step.name == "round":
-    show_guided_rounds()
-    step.lead_on()
-elif step.name == "sliders":
-    show_simulator()
-    step.lead_on()
-else:
-    prove(step)
+SCREENS = {
+    "guess": simulator.guess,
+    "round": screen(simulator.show_guided_rounds),
+    "sliders": screen(simulator.show_simulator),
+    "prove": checkpoint("lost"),
+}

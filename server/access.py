@@ -1,6 +1,5 @@
 """Who may present, export and run models. No address is trusted: behind a proxy all are local."""
 
-import hashlib
 import hmac
 import ipaddress
 import os
@@ -21,6 +20,8 @@ from models.folders import data_folder
 COOKIE = "draftlab_presenter"
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another
 _KEY_LENGTH = 16  # 79 bits, which needs no limit on attempts
+_SIGNATURE = 64  # characters
+_revoked: set[str] = set()
 
 
 def listening_beyond_loopback() -> bool:
@@ -70,23 +71,31 @@ def is_the_key(typed: str) -> bool:
     return hmac.compare_digest(_bare(typed), presenter_key())
 
 
-def pass_for_the_cookie() -> str:
-    return hmac.new(presenter_key().encode(), b"presenter", hashlib.sha256).hexdigest()
+def new_pass() -> str:
+    """The value of one browser's cookie."""
+    return _signed(secrets.token_hex(8))
 
 
-def is_presenter() -> bool:
-    """For a page. Its cookies are those that opened its connection."""
-    return _admits(st.context.cookies)
+def revoke(cookies: Mapping[str, str]) -> None:
+    """Deleting the cookie is not enough: an open tab's connection keeps the one it began with."""
+    if admits(cookies):
+        _revoked.add(cookies.get(COOKIE, ""))
 
 
 def sent_by_the_presenter(request: Request) -> bool:
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
-    return _admits(request.cookies) or (scheme == "Bearer" and is_the_key(key))
+    return admits(request.cookies) or (scheme == "Bearer" and is_the_key(key))
 
 
-def _admits(cookies: Mapping[str, str]) -> bool:
-    shown = cookies.get(COOKIE, "").encode(errors="replace")
-    return not guarded() or hmac.compare_digest(shown, pass_for_the_cookie().encode())
+def admits(cookies: Mapping[str, str]) -> bool:
+    if not guarded():
+        return True
+    shown = cookies.get(COOKIE, "").encode("ascii", "replace").decode()
+    return shown not in _revoked and hmac.compare_digest(shown, _signed(shown[_SIGNATURE:]))
+
+
+def _signed(name: str) -> str:
+    return hmac.digest(presenter_key().encode(), f"presenter{name}".encode(), "sha256").hex() + name
 
 
 def _bare(typed: str) -> str:

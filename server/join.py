@@ -86,22 +86,22 @@ async def _state(request: Request) -> Response:
 async def _vote(request: Request) -> Response:
     traffic.count("phone")
     voter, body = _voter(request), await json_body(request)
-    class_id, shown = await run_in_threadpool(ROOM.votes.current)
+    class_id, shown = await run_in_threadpool(ROOM.current)
     ROOM.seat(class_id, voter)
-    if not shown or shown.poll not in polls() or body.get("round") != shown.id:
+    if not (shown and shown.is_open) or shown.poll not in polls() or body.get("round") != shown.id:
         raise DraftlabError("round_closed")
-    answers, index = polls()[shown.poll].answers, body.get("answer")
+    answers, index = list(polls()[shown.poll].options), body.get("answer")
     if type(index) is not int or not 0 <= index < len(answers):
         raise DraftlabError("bad_request")
-    await run_in_threadpool(ROOM.votes.cast, shown.id, voter, answers[index])
+    await run_in_threadpool(ROOM.cast, shown.id, voter, answers[index])
     return JSONResponse({"answer": index})
 
 
 def _look(voter: str) -> tuple[int | None, VoteRound | None, int | None]:
-    class_id, shown = ROOM.votes.current()
+    class_id, shown = ROOM.current()
     if shown is None or shown.poll not in polls():
         return class_id, None, None
-    answers, given = polls()[shown.poll].answers, ROOM.votes.answer_of(shown.id, voter)
+    answers, given = list(polls()[shown.poll].options), ROOM.votes.answer_of(shown.id, voter)
     return class_id, shown, answers.index(given) if given in answers else None
 
 
@@ -117,9 +117,9 @@ def _question(shown: VoteRound, texts: Texts) -> dict[str, object]:
         "number": shown.number,
         "open": shown.is_open,
         "context": texts(f"{poll.section}.lede", **poll.values),
-        "question": texts(poll.question, **poll.values),
-        "slider": poll.is_slider,
-        "labels": [poll.label(texts, answer) for answer in poll.answers],
+        "question": texts(poll.prompt, **poll.values),
+        "slider": bool(poll.slider),
+        "labels": [texts.say(option.label) for option in poll.options.values()],
     }
 
 

@@ -5,15 +5,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from lesson.classroom.polls import polls
+from lesson.classroom.polls import hands_by_answer
 from lesson.classroom.vote_export import as_csv
+from lesson.texts import Texts
 from server import access
 from server.room import ROOM
 from server.runner import RUNNER
 from server.web import Handler, explained, json_body, texts_of
 from sim.errors import DraftlabError
-
-MOST_HANDS = 9999
 
 
 def routes(base: str) -> list[Route]:
@@ -36,46 +35,52 @@ def presenter_only(handler: Handler) -> Handler:
 
 async def _key(request: Request) -> Response:
     response = JSONResponse({})
+    path = request.url.path.removesuffix("class/key").rstrip("/") or "/"
     if request.method == "DELETE":
-        response.delete_cookie(access.COOKIE)
+        access.revoke(request.cookies)
+        response.delete_cookie(access.COOKIE, path)
     elif access.guarded():
         if not access.is_the_key(str((await json_body(request)).get("key"))):
             raise DraftlabError("wrong_key")
         secure = "https" in (request.url.scheme, request.headers.get("X-Forwarded-Proto"))
-        value = access.pass_for_the_cookie()
-        response.set_cookie(access.COOKIE, value, httponly=True, samesite="strict", secure=secure)
+        response.set_cookie(
+            access.COOKIE,
+            access.new_pass(),
+            path=path,
+            httponly=True,
+            samesite="strict",
+            secure=secure,
+        )
     return response
 
 
-async def _count(request: Request) -> Response:
+def _count_now(texts: Texts) -> dict[str, object]:
     """How many have answered, never what: this is on the projector before the reveal."""
-    _, shown = await run_in_threadpool(ROOM.votes.current)
-    tallies = await run_in_threadpool(ROOM.votes.tallies, shown.poll) if shown else []
-    answered = sum(each.counts.total() for each in tallies if shown and each.number == shown.number)
-    return JSONResponse(
-        {
-            "shown": shown and [shown.id, shown.is_open],
-            "answered": answered,
-            "phones": ROOM.phones_present,
-            "models": RUNNER.state,
-        }
-    )
+    count: dict[str, object] = {"shown": None, "answered": 0}
+    try:
+        ROOM.catch_up()
+        if shown := ROOM.current()[1]:
+            tally = next(each for each in ROOM.tallies(shown.poll) if each.number == shown.number)
+            count |= {"shown": [shown.id, shown.is_open], "answered": tally.counts.total()}
+            count |= {"round": [shown.poll, shown.number, shown.is_open]}
+        trouble = ROOM.trouble
+    except DraftlabError as error:
+        trouble = error
+    said = trouble and texts.error(trouble)
+    return count | {"phones": ROOM.phones_present, "models": RUNNER.state, "trouble": said}
+
+
+async def _count(request: Request) -> Response:
+    return JSONResponse(await run_in_threadpool(_count_now, texts_of(request)))
 
 
 async def _hands(request: Request) -> Response:
     body = await json_body(request)
-    _, shown = await run_in_threadpool(ROOM.votes.current)
+    _, shown = await run_in_threadpool(ROOM.current)
     if not shown or body.get("round") != shown.id:
         raise DraftlabError("round_closed")
-    poll, counts = polls()[shown.poll], body.get("counts")
-    answers = poll.by_hand or poll.answers
-    if not isinstance(counts, list) or len(counts) != len(answers):
-        raise DraftlabError("bad_request")
-    if not all(type(count) is int and 0 <= count <= MOST_HANDS for count in counts):
-        raise DraftlabError("bad_request")
-    await run_in_threadpool(
-        ROOM.votes.count_hands, shown.id, dict(zip(answers, counts, strict=True))
-    )
+    counts = hands_by_answer(shown.poll, body.get("counts"))
+    await run_in_threadpool(ROOM.count_hands, shown.poll, shown.number, counts)
     return JSONResponse({})
 
 

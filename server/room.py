@@ -2,11 +2,14 @@
 
 import asyncio
 import random
+import threading
 import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
-from lesson.classroom.votes import MOST_PHONES, Votes
+from lesson.classroom.votes import MOST_PHONES, Tally, VoteRound, Votes
 from models.folders import data_folder
 from sim.errors import DraftlabError
 
@@ -15,7 +18,7 @@ _GONE_AFTER = 2 * HOLD_SECONDS
 
 
 class Room:
-    """`show` and `new_class` are for any thread. The rest is for the server's event loop."""
+    """The `Classroom` of ui/host.py. Seats and news are for the server's event loop alone."""
 
     def __init__(self) -> None:
         self._seats: dict[str, float] = {}  # when each phone was last heard from
@@ -23,6 +26,10 @@ class Room:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._news = asyncio.Event()
         self._closing = False
+        self._unstored: Callable[[], None] | None = None  # a change of slide that failed
+        self._announced: object = None
+        self._moving = threading.RLock()
+        self.trouble: DraftlabError | None = None  # why the last write failed
 
     @cached_property
     def votes(self) -> Votes:
@@ -30,17 +37,53 @@ class Room:
 
     @property
     def phones_present(self) -> int:
-        return sum(time.monotonic() - heard < _GONE_AFTER for heard in self._seats.values())
+        return sum(time.monotonic() - heard < _GONE_AFTER for heard in list(self._seats.values()))
 
-    def show(self, poll: str | None, number: int = 1, *, is_open: bool = False) -> None:
-        before = self.votes.current()
-        self.votes.show(poll, number, is_open=is_open)
-        if self.votes.current() != before:
-            self._wake_everyone()
+    def show(self, poll: str | None, number: int, *, is_open: bool, slide: str) -> None:
+        with self._moving:
+            self._unstored = partial(self.votes.show, poll, number, is_open=is_open, slide=slide)
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """Store the last change of slide. Until that succeeds, the round before it is closed."""
+        with self._moving, suppress(DraftlabError):
+            if self._unstored:
+                with suppress(DraftlabError):
+                    self._write(self._unstored)
+                    self._unstored = None
+                if (now := self.current()) != self._announced:
+                    self._announced = now
+                    self._wake_everyone()
+
+    def current(self) -> tuple[int | None, VoteRound | None]:
+        with self._moving:
+            class_id, shown = self.votes.current()
+            return class_id, replace(shown, is_open=False) if shown and self._unstored else shown
 
     def new_class(self) -> None:
-        self.votes.new_class()
+        self._write(self.votes.new_class)
         self._wake_everyone()
+
+    def slide(self) -> str:
+        return self.votes.slide()
+
+    def tallies(self, poll: str) -> list[Tally]:
+        return self.votes.tallies(poll)
+
+    def cast(self, round_id: int, voter: str, answer: str) -> None:
+        self._write(partial(self.votes.cast, round_id, voter, answer))
+
+    def count_hands(self, poll: str, number: int, counts: Mapping[str, int]) -> None:
+        self._write(partial(self.votes.count_hands, poll, number, counts))
+
+    def _write(self, write: Callable[[], None]) -> None:
+        try:
+            write()
+        except DraftlabError as error:
+            if error.code.startswith("votes_"):
+                self.trouble = error
+            raise
+        self.trouble = None
 
     def seat(self, class_id: int | None, voter: str) -> None:
         """A phone that sleeps keeps its seat, until the room is full and someone else needs it."""
@@ -48,7 +91,7 @@ class Room:
             self._class, self._seats = class_id, {}
         if voter not in self._seats and len(self._seats) >= MOST_PHONES:
             longest_gone = min(self._seats, key=self._seats.__getitem__)
-            if time.monotonic() - self._seats[longest_gone] < 30 * 60:
+            if time.monotonic() - self._seats[longest_gone] < _GONE_AFTER:
                 raise DraftlabError("class_full", limit=MOST_PHONES)
             del self._seats[longest_gone]
         self._seats[voter] = time.monotonic()

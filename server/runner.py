@@ -1,57 +1,26 @@
 """The one loaded model pair, and the lock that gives it to one job at a time."""
 
 import logging
-import secrets
 import threading
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from models import catalog
+from models import catalog, installation
 from models.catalog import PairChoice
 from models.planning import fresh_plan
+from server import traffic
 from sim.errors import DraftlabError
+from sim.records.pass_times import PassTimes
+from ui.live.job import GRACE_SECONDS, Job, Work
 
 if TYPE_CHECKING:
     from models.pair import Pair
 
-_GRACE_SECONDS = 3.0  # a tab that reconnects this quickly was not closed
-
-
-@dataclass
-class Job:
-    """Work in a thread of its own, so that reruns of the page neither stop nor repeat it."""
-
-    owner_is_there: Callable[[], bool]
-    id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-    events: list[dict[str, Any]] = field(default_factory=list)
-    result: Any = None
-    error: DraftlabError | None = None
-    done: bool = False
-    stopped: bool = False
-    _owner_seen: float = field(default_factory=time.monotonic)
-
-    def report(self, kind: str, **details: object) -> None:
-        self.events.append({"kind": kind, **details})
-
-    def stop(self) -> None:
-        self.stopped = True
-
-    def wanted(self) -> bool:
-        if self.owner_is_there():
-            self._owner_seen = time.monotonic()
-        return not self.stopped and time.monotonic() - self._owner_seen < _GRACE_SECONDS
-
-    def checkpoint(self) -> None:
-        if not self.wanted():
-            raise DraftlabError("stopped")
-
-
-Work = Callable[["Pair", Job], object]
-
 
 class ModelRunner:
+    """The `Models` of ui/host.py."""
+
+    obstacle = staticmethod(installation.obstacle)
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._job: Job | None = None
@@ -60,9 +29,9 @@ class ModelRunner:
         self._download_bytes: dict[PairChoice, int] = {}
 
     @property
-    def pair(self) -> "Pair | None":
+    def times(self) -> PassTimes | None:
         loaded = self._loaded
-        return loaded[1] if loaded else None
+        return loaded[1].times if loaded else None
 
     @property
     def state(self) -> str:
@@ -73,7 +42,6 @@ class ModelRunner:
         return job if job and job.id == job_id else None
 
     def download_bytes(self, choice: PairChoice) -> int | None:
-        """What running this pair would download, or None if only the Hub can tell."""
         from models import hub
 
         absent = [name for name in choice.names if not hub.on_disk(name)]
@@ -81,19 +49,16 @@ class ModelRunner:
             return sum(catalog.DOWNLOAD_BYTES[name] for name in absent)
         return self._download_bytes.get(choice)
 
-    def start(
-        self, choice: PairChoice, work: Work, owner_is_there: Callable[[], bool], agreed_bytes: int
-    ) -> Job:
-        """Nothing is downloaded beyond `agreed_bytes`, the size that the user was shown."""
+    def start(self, choice: PairChoice, work: Work, agreed_bytes: int) -> Job:
         last = self._job.events[-1] if self._job and self._job.events else {}
         # A run that was stopped, or whose tab was reloaded, is about to end and worth waiting for.
         ending = self._job and (self._job.stopped or not self._job.owner_is_there())
-        patience = 2 * _GRACE_SECONDS if ending and last.get("kind") != "download" else 0
+        patience = 2 * GRACE_SECONDS if ending and last.get("kind") != "download" else 0
         if not self._lock.acquire(timeout=patience):
             if last.get("kind") == "download":
                 raise DraftlabError("busy_downloading", share=last["done"] / max(last["total"], 1))
             raise DraftlabError("busy")
-        self._job = job = Job(owner_is_there)
+        self._job = job = Job()
         arguments = (job, choice, work, agreed_bytes)
         self._thread = threading.Thread(target=self._run, args=arguments, daemon=True)
         self._thread.start()
@@ -109,7 +74,9 @@ class ModelRunner:
         try:
             pair = self._pair_for(choice, job, agreed_bytes)
             job.checkpoint()
+            mattered = traffic.watch()
             job.result = work(pair, job)
+            job.disturbed = mattered()
         except DraftlabError as error:
             # A copy, because the original's traceback would keep the weights alive.
             job.error = DraftlabError(error.code, **error.values)

@@ -1,5 +1,6 @@
 """What the plain routes share: the visitor's language, small JSON bodies and refusals."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from functools import wraps
@@ -13,6 +14,7 @@ from sim.errors import DraftlabError
 
 Handler = Callable[[Request], Awaitable[Response]]
 _LARGEST_BODY = 4096
+_BODY_SECONDS = 10
 _STATUS = {
     "bad_request": 400,
     "presenter_only": 403,
@@ -32,11 +34,12 @@ async def json_body(request: Request) -> dict[str, Any]:
     """The type is required, because another site's page cannot send it without asking first."""
     body = b""
     try:
-        async for piece in request.stream():
-            if len(body := body + piece) > _LARGEST_BODY:
-                raise ValueError("too large")
+        async with asyncio.timeout(_BODY_SECONDS):
+            async for piece in request.stream():
+                if len(body := body + piece) > _LARGEST_BODY:
+                    raise ValueError("too large")
         parsed = json.loads(body)
-    except (ValueError, RecursionError, ClientDisconnect) as error:
+    except (ValueError, RecursionError, ClientDisconnect, TimeoutError) as error:
         raise DraftlabError("bad_request") from error
     is_json = request.headers.get("Content-Type", "").startswith("application/json")
     if not (is_json and isinstance(parsed, dict)):

@@ -1,6 +1,6 @@
 """One sampled token at a time, under the real rule and under rules that tempt people."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,11 +31,24 @@ def _match(draft: Sequence[int], q: Distributions, p: Distributions, coin: Coin)
     return len(draft), draw(p[len(draft)], coin)
 
 
-RULES: dict[str, Rule] = {
-    "exact": verify,
-    "from_target": _from_target,
-    "accept_all": _accept_all,
-    "match": _match,
+@dataclass(frozen=True)
+class Variant:
+    rule: Rule
+    # For a broken rule, the distribution that it really gives, from p and q.
+    broken_output: Callable[[Distribution, Distribution], Distribution] | None = None
+
+    def bias(self, p: Distribution, q: Distribution) -> Distribution:
+        """By token, exactly: how much more often it comes out than the target wants."""
+        return (self.broken_output(p, q) - p if self.broken_output else 0 * p).round(12)
+
+
+RULES = {
+    "exact": Variant(verify),
+    "from_target": Variant(
+        _from_target, lambda p, q: overlap(p, q) + (1 - overlap(p, q).sum()) * p
+    ),
+    "accept_all": Variant(_accept_all, lambda p, q: q),
+    "match": Variant(_match),
 }
 
 

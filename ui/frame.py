@@ -1,44 +1,77 @@
-"""What surrounds every page: the look, the navigation and the language switch."""
+"""One request from a tab: its actions, then its page, inside what surrounds every page."""
 
+import json
+import re
+import secrets
 from functools import cache
 
-import streamlit as st
-
 from lesson import ASSETS
-from server import access, traffic
-from ui.kit import memory, prose, url
+from lesson.course import PAGES
+from lesson.texts import texts_for
+from ui import actions, progress_store
+from ui.drawing import Drawing, Screens, Wait, drawing_on, group
+from ui.host import Element, Host, Html
+from ui.kit import prose, url
 from ui.kit.header import header
-from ui.kit.language import chosen_language, current_texts
 from ui.kit.prose import tag
+from ui.kit.steps import Step
 from ui.kit.views import view
 
 
-def open_page(name: str) -> None:
-    traffic.count("page")
-    texts = current_texts()
-    title = f"{texts(f'site.page.{name}')} · Draftlab"
-    st.set_page_config(page_title=title, page_icon=str(ASSETS / "icon.svg"), layout="wide")
-    st.html(_stylesheet())
-    with st.container(key="unseen"):
-        view("shell", texts=["terms", "site.term"], language=texts.language)
-        memory.sync()
-    unreadable = memory.trouble() == "unreadable"
-    if name != "teach" or not access.is_presenter():
-        notice = prose.notice(texts("site.unreadable_progress")) if unreadable else ""
-        prose.show(header(name), notice)
-    url.reserve_notices()
-    if "lang" in st.query_params and not chosen_language():
-        url.ignore("lang")
+def respond(host: Host, screens: Screens, message: actions.Message | None = None) -> list[Element]:
+    with drawing_on(Drawing(host, screens)):
+        if message:
+            actions.receive(message, _draw)
+        tab = actions.tab()
+    with drawing_on(Drawing(host, screens)) as page:
+        page.arrived = _without_language(page.address) != _without_language(tab.drawn or "")
+        if _draw(page):
+            tab.drawn, tab.handlers = page.address, page.handlers
+        else:
+            prose.show(tag("p", css="loading"))
+        top, body = _top(page), page.elements
+        page.elements = [Html(_stylesheet(page.texts.language))]
+        with group("unseen"):
+            # The serial number makes every reply news, even one that says the same.
+            reply = actions.reply() | {"expires": page.expires, "serial": secrets.token_hex(4)}
+            view("shell", texts=["terms", "site.term", "site.link"], reply=reply)
+        return [*page.elements, top, *body]
 
 
-def apologise(error: Exception) -> bool:
-    """Streamlit has logged the traceback for whoever runs the server. The learner gets a line."""
-    prose.show(prose.notice(current_texts()("errors.unexpected"), problem=True))
+def _draw(page: Drawing) -> bool:
+    """Returns whether the page is complete."""
+    name, screens = page.host.page, page.screens[page.host.page]
+    asked = url.one_of("step", screens) if len(screens) > 1 else None
+    step = asked or PAGES[name].opens_at or next(iter(screens))
+    try:
+        screens[step](Step(PAGES[name], step))
+    except Wait:
+        return False
     return True
 
 
+def _top(page: Drawing) -> Html:
+    """One element with or without notices: one that came and went would remount all below it."""
+    texts, host, parts = page.texts, page.host, []
+    if host.page != "teach" or host.key == "missing":
+        parts.append(header(host.page))
+        if (store := progress_store.store()).unreadable and not store.unsaved:
+            parts.append(prose.notice(texts("site.unreadable_progress")))
+    if "lang" in host.query and not page.chosen_language:
+        url.ignore("lang")
+    if ignored := page.ignored.values():
+        said = texts("site.bad_url", count=len(ignored), values=", ".join(ignored))
+        parts.append(prose.notice(said))
+    return Html(tag("div", *parts, css="dl") if parts else "")
+
+
+def _without_language(address: str) -> list[str]:
+    return [part for part in re.split("[?&]", address) if part and not part.startswith("lang=")]
+
+
 @cache
-def _stylesheet() -> str:
+def _stylesheet(language: str) -> str:
     """On one line, because Streamlit dedents it line by line at every run of every page."""
-    sheets = (file.read_text("utf-8") for file in sorted((ASSETS / "css").glob("*.css")))
-    return tag("style", " ".join("".join(sheets).split()))
+    sheets = [file.read_text("utf-8") for file in sorted((ASSETS / "css").glob("*.css"))]
+    loading = json.dumps(texts_for(language)("site.link.loading"), ensure_ascii=False)
+    return tag("style", " ".join("".join(sheets).split()), f":root{{--loading:{loading}}}")

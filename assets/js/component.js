@@ -1,11 +1,30 @@
-// The one Streamlit component. Streamlit runs it from a blob, where relative imports cannot
-// work, so it loads the real modules from the server by their full address.
-export default async function (component) {
-  const [payload] = component.data;
-  const scripts = new URL(`${payload.scripts}/`, document.baseURI);
-  const [host, view] = await Promise.all([
-    import(new URL("lib/host.js", scripts)),
-    import(new URL(`views/${payload.view}.js`, scripts)),
-  ]);
-  return host.mount(component, payload, view.default);
+// The one Streamlit component, and all that the scripts know of Streamlit's connection. It is run
+// from a blob, where relative imports cannot work, so it loads the modules by their full address.
+export default async function ({ data: [payload], parentElement, setTriggerValue }) {
+  const load = (path) =>
+    import(new URL(`${payload.scripts}/${path}.js`, document.baseURI)).catch(reloadWhenReachable);
+  // After an upgrade, two sets of modules would each take the tab's actions for their own.
+  if ((window.draftlabScripts ??= payload.scripts) !== payload.scripts) return location.reload();
+  if (payload.view) {
+    const [{ mount }, view] = await Promise.all([load("lib/mount"), load(`views/${payload.view}`)]);
+    return mount(parentElement, payload, view.default);
+  }
+  const channel = await load("lib/channel");
+  const app = document.querySelector('[data-testid="stApp"]');
+  const post = (message) => setTriggerValue("message", message);
+  const report = () => channel.connect(app.dataset.testConnectionState === "CONNECTED" && post);
+  const observer = new MutationObserver(report);
+  observer.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  report();
+  return () => observer.disconnect();
+}
+
+// A browser never asks again for a module that an outage kept from it.
+async function reloadWhenReachable(error) {
+  for (let reached = false; error instanceof TypeError && !reached;) {
+    await new Promise((resolve) => setTimeout(resolve, 3000));
+    const answer = await fetch(new URL("_stcore/health", document.baseURI)).catch(() => null);
+    if ((reached = answer?.ok)) location.reload();
+  }
+  throw error;
 }

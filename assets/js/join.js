@@ -59,7 +59,7 @@ async function ask(path, milliseconds, controller, body) {
       body: JSON.stringify(body),
       signal: controller.signal,
     });
-    return await response.json();
+    return { ...(await response.json()), passing: response.status === 503 };
   } catch {
     return null;
   } finally {
@@ -81,8 +81,8 @@ async function vote(index) {
     const body = { round: round.id, answer: wanted };
     const answer = await ask("join/vote?", VOTE_TIMEOUT, new AbortController(), body);
     if (body.round !== round?.id) continue;
-    if (!answer) {
-      say(t("retrying"), "bad");
+    if (!answer || answer.passing) {
+      say(answer?.error ?? t("retrying"), "bad");
       await pause(RETRY_MILLISECONDS);
       continue;
     }

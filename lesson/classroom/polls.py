@@ -1,117 +1,45 @@
-"""The lesson's questions as a class votes on them. Answers come from `sim` or measurements."""
+"""The lesson's questions that a class votes on."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 
 from lesson import recordings
 from lesson.questions import bets
-from lesson.questions.predictions import SEQUENCE, BestWindow, BreakEven
-from lesson.questions.quiz import QUESTIONS, RIGHT_OPTION
-from lesson.serving import engines as serving
+from lesson.questions.predictions import SEQUENCE
+from lesson.questions.question import Question
+from lesson.questions.quiz import quiz_question
 from lesson.texts import Texts
+from sim.errors import DraftlabError
 
-
-@dataclass(frozen=True)
-class Poll:
-    section: str  # of the texts, with the title and lede of the lesson's own screen
-    question: str  # a key
-    answers: tuple[str, ...]
-    label: Callable[[Texts, str], str]
-    is_right: Callable[[str], bool]
-    values: Mapping[str, float] = field(default_factory=dict)  # for its texts and its answer
-    by_hand: tuple[str, ...] = ()  # for a slider, the few answers that hands can be counted for
-
-    @property
-    def is_slider(self) -> bool:
-        return bool(self.by_hand)
-
-
-def _choice(section: str, question: str, option: str, answers: tuple[str, ...], right: str) -> Poll:
-    return Poll(section, question, answers, lambda t, key: t(option.format(key)), right.__eq__)
-
-
-def _bet(topic: str) -> Poll:
-    under = f"home.bet.{topic}"
-    return _choice(
-        "home.bet", f"{under}.question", f"{under}.{{}}", bets.OPENING[topic], bets.TRUTH[topic]
-    )
-
-
-def _time() -> Poll:
-    times = recordings.recorded_pass_times()
-    return Poll(
-        "why.time",
-        "why.time.question",
-        tuple(map(str, bets.TENTHS)),
-        lambda texts, tenths: texts.number(int(tenths) / 10, "1") + "×",
-        lambda tenths: bets.is_close(int(tenths), times),
-        {"count": bets.TOKENS_CHECKED, "truth": times.relative_time(bets.TOKENS_CHECKED)},
-        tuple(map(str, bets.TENTHS[::10])),
-    )
-
-
-def _prediction(name: str, question: str, percent: bool) -> Poll:
-    case = SEQUENCE[name]
-    assert isinstance(case, BreakEven | BestWindow)
-    return Poll(
-        f"predict.{name}",
-        question,
-        tuple(map(str, case.guesses)),
-        lambda texts, guess: texts.number(int(guess) / 100, "%") if percent else guess,
-        lambda guess: case.grade(int(guess)).right,
-        asdict(case) | {"answer": case.answer, "best": case.speedup(case.answer)},
-        tuple(map(str, case.guesses[:: 10 if percent else 1])),
-    )
-
-
-def _prompt() -> Poll:
-    rates = bets.acceptance_by_prompt()
-    best = max(rates, key=rates.__getitem__)
-    poll = _choice("live.bet", "live.bet.question", "live.bet.{}", tuple(rates), best)
-    return replace(poll, values=rates)
-
-
-def _users() -> Poll:
-    low, high = serving.where_the_gain_ends()
-    return Poll(
-        "serving.guess",
-        "serving.guess.question",
-        tuple(map(str, serving.GUESSES)),
-        lambda texts, users: texts("serving.users", count=int(users)),
-        lambda users: serving.grade(int(users)).right,
-        {"low": low, "high": high},
-        tuple(map(str, serving.GUESSES)),
-    )
+MOST_HANDS = 9999
 
 
 @cache
-def polls() -> dict[str, Poll]:
-    """Stored votes refer to these names and to the answers' keys, so neither may change."""
-    lossless = "questions.lossless"
-    options = tuple(QUESTIONS["lossless"].options("class"))
-    return {
-        "speed": _bet("speed"),
-        "quality": _bet("quality"),
-        "time": _time(),
-        "breakeven": _prediction("costly", "predict.guess_rate", percent=True),
-        "window": _prediction("window", "predict.guess_window", percent=False),
-        "prompt": _prompt(),
-        "lossless": _choice(
-            "sampling.guess",
-            f"{lossless}.question",
-            f"{lossless}.{{}}.option",
-            options,
-            RIGHT_OPTION,
-        ),
-        "users": _users(),
+def polls() -> dict[str, Question]:
+    """Stored votes refer to these names, so none may change."""
+    return bets.OPENING | {
+        "time": bets.pass_time(recordings.recorded_pass_times()),
+        "breakeven": SEQUENCE["costly"].question,
+        "window": SEQUENCE["window"].question,
+        "prompt": bets.easiest_prompt(),
+        "lossless": quiz_question("lossless", "class", "sampling.guess"),
+        "users": bets.busy_server(),
     }
 
 
-def counted_right(poll: Poll, texts: Texts) -> str:
+def hands_by_answer(poll: str, counts: object) -> dict[str, int]:
+    """A show of hands as a browser sent it: one count for each answer on the form."""
+    answers = polls()[poll].by_hand
+    if not isinstance(counts, list) or len(counts) != len(answers):
+        raise DraftlabError("bad_request")
+    if not all(type(count) is int and 0 <= count <= MOST_HANDS for count in counts):
+        raise DraftlabError("bad_request")
+    return dict(zip(answers, counts, strict=True))
+
+
+def counted_right(poll: Question, texts: Texts) -> str:
     """The answer, or the range of answers, that counts as right."""
-    first, *more = (poll.label(texts, answer) for answer in poll.answers if poll.is_right(answer))
+    first, *more = (texts.say(option.label) for option in poll.options.values() if option.right)
     if not more:
         return first
     unit_once = re.sub(r" [^\W\d]+$", "", first)

@@ -30,11 +30,11 @@ def as_csv(tallies: Iterable[Tally], texts: Texts) -> bytes:
     for tally in tallies:
         started = datetime.datetime.fromtimestamp(tally.started).strftime("%Y-%m-%d %H:%M")
         poll = polls().get(tally.poll)  # another release may have asked other questions
-        question = texts(poll.question, **poll.values) if poll else ""
+        question = texts(poll.prompt, **poll.values) if poll else ""
         for answer in sorted(tally.counts, key=lambda key: (key.isdecimal() and len(key), key)):
             graded: tuple[object, object] = ("", "")
-            if poll and answer in poll.answers:
-                graded = poll.label(texts, answer), int(poll.is_right(answer))
+            if poll and (option := poll.options.get(answer)):
+                graded = texts.say(option.label), int(option.right)
             where = (tally.class_id, started, tally.poll, question, tally.number)
             cells = (*where, answer, *graded, tally.phones[answer], tally.hands[answer])
             writer.writerow(_inert(str(cell)) for cell in cells)

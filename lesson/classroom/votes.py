@@ -1,20 +1,23 @@
 """A class's votes in SQLite. A vote is on disk before anyone is told that it counted."""
 
 import hashlib
+import shutil
 import sqlite3
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from sim.errors import DraftlabError
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2  # version 1 lacks `slides`, and gains it on opening
 MOST_PHONES = 500
+MOST_VOTES = 10 * MOST_PHONES  # in one round; those who left have given their seats to others
 _CLASS_OVER_AFTER = 6 * 3600  # so that last night's rehearsal is not today's class
+_ROUND_ID = "SELECT id FROM rounds WHERE (class, poll, number) = (?, ?, ?)"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS classes (
@@ -27,6 +30,7 @@ CREATE TABLE IF NOT EXISTS votes (
     round INTEGER, voter TEXT, answer TEXT NOT NULL, PRIMARY KEY (round, voter)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS hands (
     round INTEGER, answer TEXT, count INTEGER NOT NULL, PRIMARY KEY (round, answer)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS slides (class INTEGER PRIMARY KEY, query TEXT NOT NULL);
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
@@ -64,16 +68,16 @@ class Votes:
         with self._transaction() as db:
             self._start_class(db)
 
-    def show(self, poll: str | None, number: int = 1, *, is_open: bool = False) -> None:
-        """Put a round before the class, or none. Any other round is closed by that."""
+    def show(
+        self, poll: str | None, number: int = 1, *, is_open: bool = False, slide: str = ""
+    ) -> None:
+        """Put a round before the class, or none, and close any other. `slide` is /teach's query."""
         with self._transaction() as db:
-            class_id = self._class(db) or self._start_class(db)
-            key = (class_id, poll, number)
-            if poll:
-                db.execute("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?)", key)
+            class_id, _, _ = key = self._round(db, poll, number)
+            db.execute("INSERT OR REPLACE INTO slides VALUES (?, ?)", (class_id, slide))
             db.execute(
-                "UPDATE classes SET active = ?, is_open = ?, shown_round = "
-                "(SELECT id FROM rounds WHERE (class, poll, number) = (?, ?, ?)) WHERE id = ?",
+                f"UPDATE classes SET active = ?, is_open = ?, shown_round = ({_ROUND_ID}) "
+                "WHERE id = ?",
                 (int(self._clock()), is_open, *key, class_id),
             )
 
@@ -91,7 +95,7 @@ class Votes:
             (others,) = db.execute(
                 "SELECT count(*) FROM votes WHERE round = ? AND voter != ?", key
             ).fetchone()
-            if others >= MOST_PHONES:
+            if others >= MOST_VOTES:
                 raise DraftlabError("class_full", limit=MOST_PHONES)
             db.execute("INSERT OR REPLACE INTO votes VALUES (?, ?, ?)", (*key, answer))
 
@@ -103,8 +107,15 @@ class Votes:
             ).fetchone()
         return str(row[0]) if row else None
 
-    def count_hands(self, round_id: int, counts: Mapping[str, int]) -> None:
+    def slide(self) -> str:
+        """Where the class in progress was last taken."""
         with self._transaction() as db:
+            found = db.execute("SELECT query FROM slides WHERE class = ?", (self._class(db),))
+            return "".join(query for (query,) in found)
+
+    def count_hands(self, poll: str, number: int, counts: Mapping[str, int]) -> None:
+        with self._transaction() as db:
+            (round_id,) = db.execute(_ROUND_ID, self._round(db, poll, number)).fetchone()
             db.execute("DELETE FROM hands WHERE round = ?", (round_id,))
             rows = [(round_id, answer, count) for answer, count in counts.items() if count]
             db.executemany("INSERT INTO hands VALUES (?, ?, ?)", rows)
@@ -132,6 +143,13 @@ class Votes:
         row = db.execute("SELECT id, active FROM classes ORDER BY id DESC LIMIT 1").fetchone()
         return int(row[0]) if row and self._clock() - row[1] < _CLASS_OVER_AFTER else None
 
+    def _round(self, db: sqlite3.Connection, poll: str | None, number: int) -> tuple[object, ...]:
+        """The key of this class's round. The class and the round are started if need be."""
+        key = (self._class(db) or self._start_class(db), poll, number)
+        if poll:
+            db.execute("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?)", key)
+        return key
+
     def _start_class(self, db: sqlite3.Connection) -> int | None:
         now = int(self._clock())
         return db.execute(
@@ -154,7 +172,11 @@ class Votes:
                 with self._connection:
                     yield self._connection
         except (OSError, sqlite3.Error) as error:
-            raise DraftlabError("votes_unusable", path=self._file, detail=str(error)) from error
+            full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+            with suppress(OSError):  # SQLite calls some writes to a full disk an I/O error
+                full |= shutil.disk_usage(self._file.parent).free < 1_000_000
+            code = "votes_disk_full" if full else "votes_unusable"
+            raise DraftlabError(code, path=self._file, detail=str(error)) from error
 
     def _open(self) -> sqlite3.Connection:
         self._file.parent.mkdir(parents=True, exist_ok=True)
@@ -163,7 +185,9 @@ class Votes:
         if version > SCHEMA_VERSION:
             connection.close()
             raise DraftlabError("votes_newer", path=self._file, version=version)
-        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;" + _SCHEMA)
+        # Without fullfsync, macOS reports a write as done while it is still in the drive's cache.
+        durable = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+        connection.executescript(durable + _SCHEMA)
         return connection
 
 

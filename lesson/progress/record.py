@@ -1,7 +1,7 @@
 """What one learner has done. The browser keeps it; the server only works on a copy."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from sim.records.documents import Format
 
@@ -30,6 +30,9 @@ class ReviewCard:
     due: int
 
 
+Attempted = TypeVar("Attempted", Answer, ReviewCard)
+
+
 @dataclass(frozen=True)
 class Progress:
     answers: dict[str, Answer] = field(default_factory=dict)  # by the place it was asked in
@@ -55,8 +58,15 @@ class Progress:
 
     def merged(self, imported: "Progress") -> Self:
         """Importing adds to what is here. Of two cards, the one reviewed later stays."""
-        both = sorted([*imported.cards.items(), *self.cards.items()], key=lambda c: c[1].reviewed)
-        return replace(self, answers=imported.answers | self.answers, cards=dict(both))
+        answers = [*imported.answers.items(), *self.answers.items()]
+        cards = sorted([*imported.cards.items(), *self.cards.items()], key=lambda c: c[1].reviewed)
+        return replace(self, answers=_last_of_each(answers), cards=_last_of_each(cards))
+
+
+def _last_of_each(entries: list[tuple[str, Attempted]]) -> dict[str, Attempted]:
+    """A first attempt that missed, in either browser, stays a miss."""
+    missed = {name for name, entry in entries if not entry.right_first_time}
+    return {name: replace(entry, right_first_time=name not in missed) for name, entry in entries}
 
 
 def _check(progress: Progress) -> None:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import fsrs
 
 from lesson.progress.record import Progress, ReviewCard
-from lesson.questions.quiz import SKILL_OF
+from lesson.questions.quiz import QUESTIONS, SURVIVORS
 
 # A miss comes back within the same sitting; a hit, days later.
 _SOON = (timedelta(minutes=10),)
@@ -43,7 +43,8 @@ def reviewed(progress: Progress, question: str, right: bool, now: int) -> Progre
 
 def schedule(progress: Progress) -> list[tuple[int, str]]:
     """(due, question), soonest first. Cards of questions this version lacks are left alone."""
-    return sorted((card.due, name) for name, card in progress.cards.items() if name in SKILL_OF)
+    known = progress.cards.keys() & {*QUESTIONS, SURVIVORS}
+    return sorted((progress.cards[name].due, name) for name in known)
 
 
 def due_now(progress: Progress, now: int) -> list[tuple[int, str]]:

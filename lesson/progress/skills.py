@@ -1,9 +1,19 @@
 """The skills card: what a learner really answered, counted by their first attempts."""
 
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
+from lesson.course import Page
 from lesson.progress.record import Progress
-from lesson.questions.quiz import SKILL_OF, SKILLS, quiz_round
+from lesson.questions.quiz import QUESTIONS, SKILLS, SURVIVORS, quiz_round
+
+# Every generated case is a question of its own, counted by the place it was asked in.
+_GENERATED = {
+    f"round.*.{SURVIVORS}": "mechanism",
+    "predict.*": "predictions",
+    "practice.*": "predictions",
+    "lab.*": "lab",
+}
 
 
 @dataclass(frozen=True)
@@ -14,13 +24,14 @@ class Score:
 
 
 def scores(progress: Progress) -> list[Score]:
-    firsts = {
-        skill: [c.right_first_time for q, c in progress.cards.items() if SKILL_OF.get(q) == skill]
-        for skill in map(str, SKILLS)
-    }
-    for name, places in (("predictions", ("predict.", "practice.")), ("lab", ("lab.",))):
-        answers = progress.answers.items()
-        firsts[name] = [a.right_first_time for place, a in answers if place.startswith(places)]
+    firsts: dict[str, list[bool]] = {name: [] for name in (*SKILLS, "predictions", "lab")}
+    for name, card in progress.cards.items():
+        if name in QUESTIONS:
+            firsts[QUESTIONS[name].skill].append(card.right_first_time)
+    for place, answer in progress.answers.items():
+        for pattern, skill in _GENERATED.items():
+            if fnmatchcase(place, pattern):
+                firsts[skill].append(answer.right_first_time)
     return [Score(name, sum(results), len(results)) for name, results in firsts.items()]
 
 
@@ -42,3 +53,8 @@ def still_to_do(progress: Progress) -> list[str]:
         "lab": any(place.startswith("lab.") for place in progress.answers),
     }
     return [step for step, is_done in done.items() if not is_done]
+
+
+def is_done(page: Page, progress: Progress) -> bool:
+    asked = all(any(name.startswith(ask) for name in progress.answers) for ask in page.asks)
+    return asked and not (page.name == "quiz" and still_to_do(progress))

@@ -3,8 +3,12 @@
 import math
 import random
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
-from lesson.questions.predictions import Candidate, Outcome
+from lesson.charts import Chart, Curve
+from lesson.questions.predictions import Candidate
+from lesson.questions.question import Option, Question
+from lesson.texts import Phrase
 from sim import theory
 from sim.simulator import Setting
 
@@ -27,7 +31,7 @@ class Scenario:
         """Such as B4, for drafter B at window 4."""
         return [OFF, *(f"{name}{window}" for name in NAMES for window in theory.WINDOWS)]
 
-    @property
+    @cached_property
     def best(self) -> str:
         return max(self.choices, key=self.speedup)
 
@@ -38,24 +42,33 @@ class Scenario:
     def speedup(self, choice: str) -> float:
         return 1.0 if choice == OFF else self.setting(choice).expected_speedup
 
-    def grade(self, choice: str) -> Outcome:
+    @cached_property
+    def question(self) -> Question:
         best = max(self.choices[1:], key=self.speedup)  # the best with speculation on
-        if self.best == OFF:
-            right = choice == OFF
-            sentence = "off_right" if right else "off_wrong"
-        else:
-            right = round(self.speedup(choice), 2) >= self.goal  # as the learner will read it
-            sentence = "reached" if right else "gave_up" if choice == OFF else "missed"
-        values: dict[str, float | str] = {
-            "speedup": self.speedup(choice),
-            "goal": self.goal,
-            "name": best[0],
-            "window": int(best[1:]),
-            "best": self.speedup(best),
-        }
-        return Outcome(right, sentence, values)
+        values = {"name": best[0], "window": int(best[1:]), "best": self.speedup(best)}
+        values |= {"workload": Phrase(f"quiz.lab.workload.{self.workload}")}
+        values |= {"check_cost": self.check_cost, "goal": self.goal}
+        options = {}
+        for choice in self.choices:
+            speedup = self.speedup(choice)
+            if self.best == OFF:
+                right = choice == OFF
+                verdict = "off_right" if right else "off_wrong"
+            else:
+                right = round(speedup, 2) >= self.goal  # as the learner will read it
+                verdict = "reached" if right else "gave_up" if choice == OFF else "missed"
+            says = Phrase(f"quiz.lab.says.{verdict}", values | {"speedup": speedup})
+            point = None if choice == OFF else (int(choice[1:]), speedup)
+            options[choice] = Option(choice, right, says, point)
+        curves = [
+            Curve(name, theory.WINDOWS, [self.speedup(f"{name}{w}") for w in theory.WINDOWS])
+            for name in NAMES
+        ]
+        chart = Chart("window", curves)
+        return Question("quiz.lab", "quiz.lab.question", options, values, chart=chart)
 
 
+@lru_cache(maxsize=64)
 def generated_scenario(number: int) -> Scenario:
     """One in every three is won by leaving speculation off, and never the first."""
     hopeless = (number - 1) % 3 == random.Random(f"lab {(number - 1) // 3}").choice((1, 2))

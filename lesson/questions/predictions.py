@@ -4,19 +4,17 @@ No answer is written down here. `sim.theory` computes them all.
 """
 
 import random
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache, partial
 
+from lesson.charts import RATES, Chart, plotted
+from lesson.questions.question import Option, Question, Slider
+from lesson.texts import Phrase
 from sim import theory
+from sim.simulator import Setting
 
-_CLOSE_ACCEPTANCE = 0.05
+_CLOSE_POINTS = 5
 _CLOSE_SPEEDUP = 0.98  # neighbouring windows can be within 1 %, so windows are graded by speedup
-
-
-@dataclass(frozen=True)
-class Outcome:
-    right: bool
-    sentence: str  # a key under predict.says
-    values: dict[str, float | str]
 
 
 @dataclass(frozen=True)
@@ -25,61 +23,63 @@ class BreakEven:
 
     window: int
     cost: float
-    guesses = range(101)
+
+    @cached_property
+    def answer(self) -> float:
+        return theory.acceptance_behind(theory.round_cost(self.window, self.cost), self.window)
 
     @property
-    def answer(self) -> float:
-        rate = theory.break_even_acceptance(self.window, self.cost)
-        if rate is None:
-            raise ValueError("this drafter never breaks even")
-        return rate
+    def setting(self) -> Setting:
+        return Setting(self.answer, self.window, self.cost)
 
-    def speedup(self, acceptance: float) -> float:
-        return theory.speedup(acceptance, self.window, self.cost)
-
-    def grade(self, guess: int) -> Outcome:
-        rate, shown = guess / 100, round(self.answer * 100)
-        right = abs(guess - shown) <= round(_CLOSE_ACCEPTANCE * 100)
-        if guess == shown:
-            verdict = "exact"
-        else:
-            verdict = "close" if right else "high" if guess > shown else "low"
-        values: dict[str, float | str] = {
-            "guess": rate,
-            "answer": self.answer,
-            "speedup": self.speedup(rate),
-            "worst": self.speedup(0),
-        }
-        return Outcome(right, f"{'costly' if self.cost else 'free'}_{verdict}", values)
+    @cached_property
+    def question(self) -> Question:
+        speedup = partial(theory.speedup, window=self.window, draft_cost=self.cost)
+        kind, options = "costly" if self.cost else "free", {}
+        values = asdict(self) | {"answer": self.answer, "worst": speedup(0)}
+        for percent, rate in enumerate(RATES):
+            off = percent - round(self.answer * 100)
+            right = abs(off) <= _CLOSE_POINTS
+            verdict = "exact" if not off else "close" if right else "high" if off > 0 else "low"
+            said = values | {"guess": rate, "speedup": speedup(rate)}
+            says = Phrase(f"predict.says.{kind}_{verdict}", said)
+            label = Phrase("ask.percent", {"value": rate})
+            options[str(percent)] = Option(label, right, says, (rate, speedup(rate)))
+        answer = Phrase("chart.dies_at", {"rate": self.answer}), (self.answer, 1)
+        chart = Chart("acceptance", [plotted(Phrase("chart.speedup"), RATES, speedup)], answer)
+        slider = Slider(0, start=100, hands_every=10)
+        return Question(f"predict.{kind}", "predict.guess_rate", options, values, slider, chart)
 
 
 @dataclass(frozen=True)
 class BestWindow:
     acceptance: float
     cost: float
-    guesses = theory.WINDOWS
 
     @property
     def answer(self) -> int:
         return theory.best_window(self.acceptance, self.cost)
 
-    def speedup(self, window: float) -> float:
-        return theory.speedup(self.acceptance, window, self.cost)
+    @property
+    def setting(self) -> Setting:
+        return Setting(self.acceptance, self.answer, self.cost)
 
-    def grade(self, guess: int) -> Outcome:
-        reached, best = self.speedup(guess), self.speedup(self.answer)
-        right = reached >= _CLOSE_SPEEDUP * best
-        if guess == self.answer:
-            verdict = "exact"
-        else:
-            verdict = "close" if right else "long" if guess > self.answer else "short"
-        values: dict[str, float | str] = {
-            "guess": guess,
-            "answer": self.answer,
-            "speedup": reached,
-            "best": best,
-        }
-        return Outcome(right, f"window_{verdict}", values)
+    @cached_property
+    def question(self) -> Question:
+        speedup = partial(theory.speedup, self.acceptance, draft_cost=self.cost)
+        best, options = speedup(self.answer), {}
+        values = asdict(self) | {"answer": self.answer, "best": best}
+        for window in theory.WINDOWS:
+            off, reached = window - self.answer, speedup(window)
+            right = reached >= _CLOSE_SPEEDUP * best
+            verdict = "exact" if not off else "close" if right else "long" if off > 0 else "short"
+            said = values | {"guess": window, "speedup": reached}
+            says = Phrase(f"predict.says.window_{verdict}", said)
+            options[str(window)] = Option(str(window), right, says, (window, reached))
+        answer = Phrase("chart.best_window", {"window": self.answer}), (self.answer, best)
+        chart = Chart("window", [plotted(Phrase("chart.speedup"), theory.WINDOWS, speedup)], answer)
+        slider = Slider(1, start=1)
+        return Question("predict.window", "predict.guess_window", options, values, slider, chart)
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,9 @@ class Candidate:
     def speedup(self, window: int) -> float:
         return theory.speedup(self.acceptance, window, self.cost)
 
+    def label(self, name: str) -> Phrase:
+        return Phrase("predict.candidate", asdict(self) | {"name": name})
+
 
 @dataclass(frozen=True)
 class Duel:
@@ -97,24 +100,34 @@ class Duel:
 
     window: int
     candidates: tuple[Candidate, Candidate]
-    guesses = range(2)
-    names = ("A", "B")
 
     @property
     def answer(self) -> int:
-        return max(self.guesses, key=lambda index: self.candidates[index].speedup(self.window))
+        return max((0, 1), key=lambda index: self.candidates[index].speedup(self.window))
 
-    def grade(self, guess: int) -> Outcome:
+    @property
+    def setting(self) -> Setting:
+        winner = self.candidates[self.answer]
+        return Setting(winner.acceptance, self.window, winner.cost)
+
+    @cached_property
+    def question(self) -> Question:
         winner, loser = self.candidates[self.answer], self.candidates[1 - self.answer]
-        right = guess == self.answer
         reason = "accurate" if winner.acceptance > loser.acceptance else "cheap"
-        values: dict[str, float | str] = {
-            "winner": self.names[self.answer],
-            "loser": self.names[1 - self.answer],
-            "best": winner.speedup(self.window),
-            "other": loser.speedup(self.window),
-        }
-        return Outcome(right, f"duel_{reason}_{'right' if right else 'wrong'}", values)
+        best, other = winner.speedup(self.window), loser.speedup(self.window)
+        values = {"winner": "AB"[self.answer], "loser": "BA"[self.answer], "window": self.window}
+        values |= {"best": best, "other": other}
+        options, curves = {}, []
+        for index, (name, each) in enumerate(zip("AB", self.candidates, strict=True)):
+            right, point = each is winner, (each.acceptance, each.speedup(self.window))
+            says = Phrase(f"predict.says.duel_{reason}_{'right' if right else 'wrong'}", values)
+            options[str(index)] = Option(each.label(name), right, says, point)
+            speedup = partial(theory.speedup, window=self.window, draft_cost=each.cost)
+            title = Phrase("chart.drafter", {"name": name, "cost": each.cost})
+            curves.append(plotted(title, RATES, speedup))
+        answer = Phrase("chart.winner", {"name": values["winner"]}), (winner.acceptance, best)
+        chart = Chart("acceptance", curves, answer)
+        return Question("predict.duel", "predict.duel.question", options, values, chart=chart)
 
 
 Case = BreakEven | BestWindow | Duel
@@ -127,6 +140,7 @@ SEQUENCE: dict[str, Case] = {
 }
 
 
+@lru_cache(maxsize=64)
 def generated_case(number: int) -> Case:
     """The same number always gives the same case, and never one whose answer is a toss-up."""
     dice = random.Random(number)
@@ -139,7 +153,7 @@ def generated_case(number: int) -> Case:
             return BreakEven(dice.randint(1, 8), pick(5, 60))
         if number % 3 == 2:
             case = BestWindow(pick(50, 90), pick(4, 30, 2))
-            winning = sum(case.grade(window).right for window in case.guesses)
+            winning = sum(option.right for option in case.question.options.values())
             if case.answer < theory.WINDOWS[-1] and winning <= 4:
                 return case
             continue

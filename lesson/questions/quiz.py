@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from lesson.course import Place
+from lesson.questions.question import Option, Question
 from lesson.questions.survivors import Survivors
+from lesson.texts import Phrase
 from sim import theory
 from sim.simulator import RIGHT, WRONG
 
@@ -16,36 +19,17 @@ SURVIVORS = "survivors"  # the one question that is tapped rather than chosen
 _CHOICES_PER_ROUND = 4
 
 
-@dataclass(frozen=True)
-class Place:
-    """A screen of the lesson, with the settings that make a point."""
-
-    page: str
-    query: Mapping[str, object]
-
-
 def _at(page: str, **query: object) -> Place:
     return Place(page, query)
 
 
 @dataclass(frozen=True)
-class Question:
+class Item:
+    """A question of the quiz, before its options are shuffled."""
+
     skill: Skill
     wrong: Mapping[str, Place]  # each wrong option, and where it is refuted
     values: Mapping[str, float] = field(default_factory=dict)
-    on_main_path: bool = True
-    edition: int = 1  # later editions join the end of the rounds, which saved progress refers to
-
-    def options(self, seed: str) -> list[str]:
-        options = [RIGHT_OPTION, *self.wrong]
-        random.Random(seed).shuffle(options)
-        return options
-
-
-def _second_edition(
-    skill: Skill, wrong: Mapping[str, Place], values: Mapping[str, float] | None = None
-) -> Question:
-    return Question(skill, wrong, values or {}, on_main_path=False, edition=2)
 
 
 _ROUNDS, _MASK, _TIME = _at("simulator", step="round"), _at("why", step="mask"), _at("why")
@@ -63,10 +47,10 @@ _LONG_TEXTS = _at("serving", step="roofline", users=48, context=8192)
 _ONE_LATE_MATCH = (RIGHT, RIGHT, WRONG, RIGHT)
 
 QUESTIONS = {
-    "how": Question("mechanism", {"skips": _ROUNDS, "precision": _IDENTICAL, "caches": _CLOCK}),
-    "check": Question("mechanism", {"generates": _MASK, "trusts": _at("why", step="easy")}),
-    "cheap": Question("mechanism", {"arithmetic": _TIME, "part": _TIME}),
-    "later": Question(
+    "how": Item("mechanism", {"skips": _ROUNDS, "precision": _IDENTICAL, "caches": _CLOCK}),
+    "check": Item("mechanism", {"generates": _MASK, "trusts": _at("why", step="easy")}),
+    "cheap": Item("mechanism", {"arithmetic": _TIME, "part": _TIME}),
+    "later": Item(
         "mechanism",
         {"matches": _at("simulator", step="guess"), "none": _ROUNDS},
         {
@@ -74,42 +58,33 @@ QUESTIONS = {
             "matches": _ONE_LATE_MATCH.count(RIGHT),
         },
     ),
-    "lost": Question("mechanism", {"nothing": _ALL_WRONG, "again": _ALL_WRONG}),
-    "turns": Question("mechanism", {"together": _CLOCK, "after": _ROUNDS}),
-    "share": Question(
-        "mechanism", {"distribution": _at("sampling"), "weights": _IDENTICAL}, on_main_path=False
-    ),
-    "quality": Question("exactness", {"drops": _ALL_WRONG, "style": _IDENTICAL}),
-    "lossless": Question(
+    "lost": Item("mechanism", {"nothing": _ALL_WRONG, "again": _ALL_WRONG}),
+    "turns": Item("mechanism", {"together": _CLOCK, "after": _ROUNDS}),
+    "share": Item("mechanism", {"distribution": _at("sampling"), "weights": _IDENTICAL}),
+    "quality": Item("exactness", {"drops": _ALL_WRONG, "style": _IDENTICAL}),
+    "lossless": Item(
         "exactness",
         {"words": _at("live", recording="sampled"), "blend": _at("sampling", step="many")},
-        on_main_path=False,
     ),
-    "residual": Question(
+    "residual": Item(
         "exactness",
         {
             "target": _at("sampling", step="many", rule="from_target"),
             "drafter": _at("sampling", step="draw"),
         },
-        on_main_path=False,
     ),
-    "mismatch": Question(
-        "exactness",
-        {"bug": _at("explainer", section="exact"), "leak": _ALL_WRONG},
-        on_main_path=False,
-    ),
-    "kept": Question(
+    "mismatch": Item("exactness", {"bug": _at("explainer", section="exact"), "leak": _ALL_WRONG}),
+    "kept": Item(
         "speed",
         {"rate": _AT_80, "whole": _AT_80},
         {"rate": 0.8, "window": 4, "kept": theory.kept_share(0.8, 4), "whole": 0.8**4},
     ),
-    "work": Question(
+    "work": Item(
         "speed",
         {"hard": _COSTS, "same": _COSTS},
         {"rate": 0.8, "window": 5, "hard": 1 - 0.8, "factor": theory.operations_factor(0.8, 5)},
-        on_main_path=False,
     ),
-    "longer": Question(
+    "longer": Item(
         "speed",
         {"rises": _LONG, "stays": _LONG},
         {
@@ -121,64 +96,54 @@ QUESTIONS = {
             "after": theory.speedup(0.8, 12, 0.1),
         },
     ),
-    "accurate": Question("speed", {"always": _DUEL, "never": _AT_80}),
-    "worst": Question(
+    "accurate": Item("speed", {"always": _DUEL, "never": _AT_80}),
+    "worst": Item(
         "speed",
         {"plain": _ALL_WRONG, "stuck": _ALL_WRONG},
         {"window": 4, "cost": 0.3, "speedup": theory.speedup(0, 4, 0.3)},
     ),
-    "transfer": Question("practice", {"order": _MASK, "skips": _ROUNDS}),
-    "rate": Question("practice", {"fixed": _BY_PROMPT, "hardware": _BY_PROMPT}),
-    "first": Question("practice", {"sooner": _CLOCK, "instant": _CLOCK}),
-    "busy": Question("practice", {"same": _BUSY, "more": _BUSY}, on_main_path=False),
-    "cheaper": Question("practice", {"always": _COSTS, "never": _COSTS}, on_main_path=False),
-    "tree": _second_edition("mechanism", {"each": _TREE, "all": _TREE}),
-    "fade": _second_edition("speed", {"smaller": _FADE, "rarer": _FADE}),
-    "heads": _second_edition(
-        "practice", {"tokenizer": _TREE, "worse": _at("drafters", step="compare")}
-    ),
-    "logged": _second_edition(
+    "transfer": Item("practice", {"order": _MASK, "skips": _ROUNDS}),
+    "rate": Item("practice", {"fixed": _BY_PROMPT, "hardware": _BY_PROMPT}),
+    "first": Item("practice", {"sooner": _CLOCK, "instant": _CLOCK}),
+    "busy": Item("practice", {"same": _BUSY, "more": _BUSY}),
+    "cheaper": Item("practice", {"always": _COSTS, "never": _COSTS}),
+    "tree": Item("mechanism", {"each": _TREE, "all": _TREE}),
+    "fade": Item("speed", {"smaller": _FADE, "rarer": _FADE}),
+    "heads": Item("practice", {"tokenizer": _TREE, "worse": _at("drafters", step="compare")}),
+    "logged": Item(
         "practice",
         {"same": _LOG, "lower": _LOG},
         {"window": 5, "logged": theory.kept_share(0.8, 5), "rate": 0.8, "lower": 0.8**5},
     ),
-    "load": _second_edition("speed", {"longer": _CROWDED, "fixed": _CROWDED}),
-    "context": _second_edition("practice", {"short": _LONG_TEXTS, "never": _LONG_TEXTS}),
+    "load": Item("speed", {"longer": _CROWDED, "fixed": _CROWDED}),
+    "context": Item("practice", {"short": _LONG_TEXTS, "never": _LONG_TEXTS}),
 }
-SKILL_OF: dict[str, Skill] = {name: q.skill for name, q in QUESTIONS.items()}
-SKILL_OF[SURVIVORS] = "mechanism"
-# The pages ask these too, so the first rounds do not.
-ASKED_ON_PAGES = {
-    "simulator.prove": "lost",
-    "why.prove": "check",
-    "sampling.guess": "lossless",
-    "sampling.prove": "residual",
-    "drafters.prove": "tree",
-    "serving.prove": "load",
-}
+# Saved progress and shared links name rounds by their number, so this order is final. A question
+# that is not in it is asked on a page, and comes back in review.
+_ROUND_ORDER = (
+    *("rate", "accurate", "how", "quality", "first", "kept", "cheap", "later", "worst"),
+    *("transfer", "turns", "longer", "lost", "check", "mismatch", "residual", "busy", "lossless"),
+    *("cheaper", "work", "share", "heads", "fade", "tree", "context", "load", "logged"),
+)
 
 
 def quiz_round(number: int) -> list[str]:
-    """Four questions, one of each skill while they last, and a round of tokens to tap.
-
-    Successive rounds go through every question before any returns, the main path's first.
-    """
-    editions = sorted({question.edition for question in QUESTIONS.values()})
-    order = [name for edition in editions for name in _in_order(edition)]
-    start = (number - 1) * _CHOICES_PER_ROUND
-    drawn = [order[(start + offset) % len(order)] for offset in range(_CHOICES_PER_ROUND)]
-    drawn.insert(2, SURVIVORS)
-    return drawn
+    """Four questions, one of each skill while they last, and a round of tokens to tap."""
+    places = range((number - 1) * _CHOICES_PER_ROUND, number * _CHOICES_PER_ROUND)
+    drawn = [_ROUND_ORDER[place % len(_ROUND_ORDER)] for place in places]
+    return [*drawn[:2], SURVIVORS, *drawn[2:]]
 
 
-def _in_order(edition: int) -> list[str]:
-    names = [name for name, question in QUESTIONS.items() if question.edition == edition]
-    random.Random(0).shuffle(names)
-    names.sort(key=lambda name: (not QUESTIONS[name].on_main_path, name in ASKED_ON_PAGES.values()))
-
-    def turn(index: int) -> tuple[bool, int]:
-        question = QUESTIONS[names[index]]
-        before = sum(QUESTIONS[name].skill == question.skill for name in names[:index])
-        return not question.on_main_path, before
-
-    return [names[index] for index in sorted(range(len(names)), key=turn)]
+def quiz_question(name: str, seed: str, section: str = "quiz.round") -> Question:
+    item, keys = QUESTIONS[name], [RIGHT_OPTION, *QUESTIONS[name].wrong]
+    random.Random(seed).shuffle(keys)
+    options = {
+        key: Option(
+            Phrase(f"questions.{name}.{key}.option", item.values),
+            key == RIGHT_OPTION,
+            Phrase(f"questions.{name}.{key}.why", item.values),
+            refuted_at=item.wrong.get(key),
+        )
+        for key in keys
+    }
+    return Question(section, f"questions.{name}.question", options, item.values)

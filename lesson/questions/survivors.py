@@ -4,6 +4,8 @@ import random
 from dataclasses import dataclass
 from itertools import product
 
+from lesson.questions.question import Option, Question
+from lesson.texts import Phrase
 from sim.simulator import RIGHT, WRONG, play
 from sim.trace import Round
 
@@ -17,23 +19,16 @@ class Survivors:
         return play((*self.guessed, RIGHT), len(self.guessed)).rounds[0]
 
     @property
-    def answers(self) -> list[str]:
-        """Every possible answer: one digit per draft token, 1 where it is said to survive."""
-        return ["".join(taps) for taps in product("01", repeat=len(self.guessed))]
-
-    @property
-    def answer(self) -> str:
-        fates = self.round.fates()[: len(self.guessed)]
-        return "".join("1" if fate == "accepted" else "0" for _, fate, _ in fates)
-
-    def diagnose(self, given: str) -> str:
-        """Which sentence under ask.survivors answers this guess."""
-        if given == self.answer:
-            return "right"
-        accepted = self.round.accepted
-        if given[accepted : accepted + 1] == "1":
-            return "kept_miss"
-        return "kept_later" if "1" in given[accepted:] else "dropped_match"
+    def question(self) -> Question:
+        """An answer has one digit per draft token, 1 where it is said to survive."""
+        kept, options = self.round.accepted, {}
+        for given in map("".join, product("01", repeat=len(self.guessed))):
+            if "1" in given[kept:]:
+                verdict = "kept_miss" if given[kept] == "1" else "kept_later"
+            else:
+                verdict = "dropped_match" if "0" in given[:kept] else "right"
+            options[given] = Option(given, verdict == "right", Phrase(f"ask.survivors.{verdict}"))
+        return Question("simulator.guess", "questions.survivors", options)
 
 
 FIRST_SURVIVORS = Survivors((RIGHT, RIGHT, WRONG, RIGHT, RIGHT))

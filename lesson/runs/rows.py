@@ -8,6 +8,8 @@ from sim import tree
 from sim.records.token_bytes import TokenBytes
 from sim.trace import Fate, Round, TopK, Trace
 
+_LONGEST_LABEL = 40
+
 
 class Wish(TypedDict):
     label: str
@@ -31,6 +33,8 @@ def label(spelling: TokenBytes, before: Sequence[int], token: int, texts: Texts)
     piece = spelling.piece_after(before, token)
     if not piece:
         return "…"
+    if len(piece) > _LONGEST_LABEL:
+        piece = piece[:_LONGEST_LABEL] + "…"
     piece = piece.replace("\n", "↵").replace("\t", "⇥")
     return (
         piece.removeprefix(" ") if piece.strip() and "↵" not in piece else piece.replace(" ", "·")

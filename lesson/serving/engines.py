@@ -1,10 +1,7 @@
-"""The busy server: a guess graded by measurements, and how engines turn speculation on."""
+"""How engines turn speculation on, and the server of the published load test."""
 
-from lesson import published
-from lesson.questions.predictions import Outcome
 from lesson.serving import roofline
 
-GUESSES = roofline.USERS[1:-4]
 # The published test, as near as the roofline can put it.
 LIKE_THE_TEST = roofline.Server(
     roofline.MODELS["8B"], roofline.CHIPS["H100"], 1, 256, roofline.DRAFTERS["heads"]
@@ -41,17 +38,3 @@ FLAGS = {
         "    prompt_lookup_num_tokens=10)"
     ),
 }
-
-
-def where_the_gain_ends() -> tuple[int, int]:
-    """The last measured load with a gain, and the first without."""
-    gains = published.UNDER_LOAD["EAGLE"]
-    index = next(index for index, gain in enumerate(gains) if gain < 1)
-    return published.LOADS[index - 1], published.LOADS[index]
-
-
-def grade(users: int) -> Outcome:
-    low, high = where_the_gain_ends()
-    verdict = "low" if users < low else "high" if users > high else "right"
-    values: dict[str, float | str] = {"guess": users, "low": low, "high": high}
-    return Outcome(verdict == "right", verdict, values)

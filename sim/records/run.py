@@ -1,6 +1,6 @@
 """A real run: one prompt decoded plainly and speculatively, with what is needed to show it."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 from .. import limits, tree
 from ..drafters.kinds import DRAFTERS
@@ -8,6 +8,10 @@ from ..errors import DraftlabError
 from ..trace import Round, Trace
 from .documents import Format
 from .token_bytes import TokenBytes
+
+# A page repeats what a file holds many times over, so every field of one has a bound.
+_MOST_CHOICES = 8
+_LONGEST_NAME = 500
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,10 @@ def _check_round(round_: Round, path: str) -> None:
         raise ValueError(f"{path}.accepted")
     if round_.parents or round_.path:
         _check_tree(round_, path)
+    for name in ("draft_favourites", "target_favourites"):
+        rows = getattr(round_, name)
+        if len(rows) > len(round_.drafted) + 1 or any(len(row) > _MOST_CHOICES for row in rows):
+            raise ValueError(f"{path}.{name}")
     if not round_.tokens:
         raise ValueError(f"{path}.accepted")
     parts = (round_.draft_seconds, round_.verify_seconds)
@@ -130,16 +138,18 @@ def _check_trace(trace: Trace, path: str = "") -> None:
 def _check_run(run: Run) -> None:
     request = run.request
     in_range = {
-        "prompt": len(request.prompt) <= limits.PROMPT_CHARACTERS,
-        "drafter": request.drafter in DRAFTERS,
-        "window": request.window is None or request.window in limits.WINDOW,
-        "max_new_tokens": request.max_new_tokens in limits.NEW_TOKENS,
-        "seed": request.seed is None or request.seed in limits.SEED,
-        "temperature": request.temperature in limits.TEMPERATURE,
+        "request.prompt": len(request.prompt) <= limits.PROMPT_CHARACTERS,
+        "request.drafter": request.drafter in DRAFTERS,
+        "request.window": request.window is None or request.window in limits.WINDOW,
+        "request.max_new_tokens": request.max_new_tokens in limits.NEW_TOKENS,
+        "request.seed": request.seed is None or request.seed in limits.SEED,
+        "request.temperature": request.temperature in limits.TEMPERATURE,
+        "origin": max(map(len, astuple(run.origin))) <= _LONGEST_NAME,
+        "prompt_tokens": len(run.prompt_tokens) <= limits.PROMPT_TOKENS,
     }
     for name, fine in in_range.items():
         if not fine:
-            raise ValueError(f"request.{name}")
+            raise ValueError(name)
     for name, trace in (("plain", run.plain), ("speculative", run.speculative)):
         _check_trace(trace, f"{name}.")
         timed = all(min(round_.verify_seconds, round_.seconds) >= 1e-7 for round_ in trace.rounds)

@@ -8,6 +8,7 @@ from ..trace import Trace
 from .run import Run
 
 LossReason = Literal["first_round", "acceptance", "draft_cost", "verify_cost", "no_draft", "noise"]
+_DEAR_VERIFY = 1.5  # below this, a verify pass is as cheap as one can expect
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class TimeSpent:
 
 @dataclass(frozen=True)
 class Measurement:
-    """Taken from a run's own rounds, leaving out the first round of both lanes."""
+    """Times leave out the first round of both lanes. The acceptance rate is the whole run's."""
 
     acceptance: float
     window: float  # how far ahead a round drafted, on average; for a tree, its depth
@@ -47,8 +48,8 @@ def measure(run: Run) -> Measurement | None:
     """None when the run ended before there was anything to measure."""
     plain = Trace(run.plain.rounds[1:], run.plain.stop_reason)
     speculative = Trace(run.speculative.rounds[1:], run.speculative.stop_reason)
-    acceptance = speculative.acceptance
-    if not plain.rounds or acceptance is None:
+    acceptance = run.speculative.acceptance
+    if not (plain.rounds and speculative.drafted) or acceptance is None:
         return None
     plain_step = plain.seconds / plain.target_passes
     spent = time_spent(run.speculative)
@@ -76,13 +77,17 @@ def loss_reason(run: Run) -> LossReason | None:
     """Why speculation was slower than plain decoding; None if it was not."""
     if run.seconds_saved >= 0:
         return None
-    if not run.speculative.drafted and run.request.drafter != "model":
+    rounds = run.speculative.rounds
+    if len(rounds) > 1 and sum(bool(round_.drafted) for round_ in rounds) < len(rounds) / 4:
         return "no_draft"
     measured = measure(run)
     if measured is None or measured.observed_speedup >= 1:
         return "first_round"
     if measured.predicted_speedup >= 1:
         return "noise"
+    cheap_check = theory.speedup(measured.acceptance, measured.window, measured.draft_cost)
+    if measured.verify_cost >= _DEAR_VERIFY and cheap_check > 1:
+        return "verify_cost"
     drafting = measured.window * measured.draft_cost
     # Blame the guesses only where a good drafter, right nine times in ten, would have won.
     if theory.speedup(0.9, measured.window, measured.draft_cost, measured.verify_cost) > 1:

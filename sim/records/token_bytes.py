@@ -1,6 +1,7 @@
 """Token ids as text, without a tokenizer, so that a saved run can be shown anywhere."""
 
 import codecs
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -10,6 +11,9 @@ from ..trace import Round
 
 _Decoder = codecs.getincrementaldecoder("utf-8")
 _LONGEST_CHARACTER = 4  # bytes, and so tokens
+_LONGEST_TOKEN = 2048
+_MOST_BYTES_SHOWN = 1_500_000
+_MOST_END_TOKENS = 256
 
 
 def mentioned(rounds: Iterable[Round]) -> Iterator[int]:
@@ -36,7 +40,11 @@ class TokenBytes:
         return cls(spelled, tuple(sorted(end_tokens)))
 
     def covers(self, rounds: Iterable[Round]) -> bool:
-        return all(str(token) in self.token_bytes for token in mentioned(rounds))
+        """Whether it spells every token of these rounds, at a length that real tokens have."""
+        sizes = {token: len(unquote_to_bytes(text)) for token, text in self.token_bytes.items()}
+        shown = [sizes.get(str(token), math.inf) for token in mentioned(rounds)]
+        fits = max(shown, default=0) <= _LONGEST_TOKEN and sum(shown) <= _MOST_BYTES_SHOWN
+        return fits and len(self.end_tokens) <= _MOST_END_TOKENS
 
     def pieces(self, tokens: Iterable[int]) -> list[str]:
         """The text that each token adds. A split character goes to the token that completes it."""

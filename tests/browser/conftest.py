@@ -18,11 +18,6 @@ WITHOUT_TORCH = (
 )
 
 
-def saved(page, answer):
-    """Progress is written a moment after its verdict is drawn, which a script can outrun."""
-    page.wait_for_function(f"localStorage['draftlab.progress']?.includes('{answer}')")
-
-
 @pytest.fixture(scope="session")
 def browser():
     with chromium() as launched:

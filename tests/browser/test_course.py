@@ -7,10 +7,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from cli.launch import ROOT
-from lesson.course import PAGES
 from lesson.questions.lab import generated_scenario
 from lesson.questions.quiz import QUESTIONS, SURVIVORS, quiz_round
 from lesson.texts import languages, texts_for
+from pages import SCREENS
 from tests.browser.conftest import PHONE
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -154,7 +154,7 @@ def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
 @pytest.mark.parametrize("language", languages())
 def test_the_deeper_pages_on_a_small_phone(visit, language):
     page = visit(size=PHONE, locale=language, reduced_motion="reduce")
-    paths = [f"sampling?step={step}" for step in PAGES["sampling"].steps]
+    paths = [f"sampling?step={step}" for step in SCREENS["sampling"]]
     for path in (*paths, "explainer", "glossary", "review", "progress"):
         page.goto(f"./{path}")
         page.locator(".lede").wait_for()

@@ -8,7 +8,7 @@ from lesson import recordings
 from lesson.serving.server_log import EXAMPLE
 from lesson.texts import languages
 from sim.drafters.kinds import DRAFTERS
-from tests.browser.conftest import PHONE, saved
+from tests.browser.conftest import PHONE
 from tests.browser.test_course import inspect
 from tests.lesson.test_server_log import OLDEST_LLAMA
 
@@ -17,7 +17,7 @@ from tests.lesson.test_server_log import OLDEST_LLAMA
 def test_both_pages_on_a_small_phone(visit, language):
     page = visit("drafters", size=PHONE, locale=language, reduced_motion="reduce")
     page.locator(".option").first.click()
-    saved(page, "drafters.bet")
+    page.locator(".verdict").wait_for()
     inspect(page)
     screens = {f"drafters?step=tree&drafter={name}": ".tree .node" for name in ("eagle", "model")}
     screens |= {"drafters?step=compare": ".published", "drafters?step=fade": ".scatterlayer .trace"}

@@ -112,6 +112,8 @@ def test_bad_prompts_get_a_message_and_are_kept(visit, tiny_server):
     expect(page.locator(".view-race .badge")).to_have_text("En vivo")
     page.reload()
     expect(page.get_by_role("textbox")).to_have_value(AWKWARD)
+    expect(page.locator(".view-race .badge")).to_have_text("En vivo")
+    expect(page.get_by_test_id("prompt")).to_have_text(AWKWARD)
 
 
 def test_a_sweep_on_this_machine_replaces_the_recorded_one(visit, tiny_server):
@@ -120,6 +122,9 @@ def test_a_sweep_on_this_machine_replaces_the_recorded_one(visit, tiny_server):
     expect(page.locator(".provenance").last).to_contain_text("drafts for target", timeout=LOADING)
     sizes = "chart => chart.data.map(trace => trace.x.length)"
     assert page.locator(".js-plotly-plot").evaluate(sizes) == [8, 8]
+    page.goto("./live?step=clock&recording=story")  # of which there is no sweep
+    expect(page.get_by_text("has not been measured at other windows")).to_be_visible()
+    expect(page.locator(".js-plotly-plot")).to_have_count(0)
 
 
 def test_a_download_is_announced_and_may_fail(visit, tiny, tmp_path):
@@ -197,8 +202,9 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         run_prompt(other, "Hello")
         expect(other.get_by_role("alert")).to_contain_text("busy")
         page.get_by_role("button", name="Stop").click()
-        expect(page.get_by_test_id("finding-stopped")).to_be_visible()
-        assert int(page.get_by_test_id("plain-passes").inner_text()) < 512
+        expect(page.locator(".notice")).to_have_text("Stopped.")
+        expect(page.get_by_test_id("plain-passes")).to_have_text("64")  # the finished run stays
+        finish(page)
 
         run_prompt(page)
         expect(streaming).to_contain_text(re.compile(r"\w"))

@@ -1,7 +1,5 @@
 from playwright.sync_api import expect
 
-from tests.browser.conftest import saved
-
 
 def lock(page, value):
     page.get_by_role("slider").fill(str(value))
@@ -29,7 +27,6 @@ def test_a_locked_guess_survives_a_reload_and_a_change_of_language(visit):
     page = visit("predict?step=window")
     lock(page, 5)
     expect(page.locator(".verdict.good")).to_contain_text("almost the best")
-    saved(page, "predict.window")
     page.reload()
     expect(page.get_by_role("link", name="Español")).to_have_attribute(
         "href", "?step=window&lang=es"

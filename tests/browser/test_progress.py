@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from benchmarks.stage import served
 from lesson.progress.record import PROGRESS_FORMAT
-from tests.browser.conftest import saved
 from tests.browser.test_live import open_file
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "progress-v1.json"
@@ -43,7 +42,6 @@ def test_two_tabs_add_up(visit):
     other = page.context.new_page()
     other.goto("./predict?step=duel")
     answer_duel(other)
-    saved(other, "predict.duel")
     page.get_by_role("button", name="Lock my guess").click()
     page.locator(".verdict").wait_for()
     open_progress(other)
@@ -55,7 +53,6 @@ def test_import_export_review_and_reset(visit):
     page.get_by_role("button", name="Import progress").wait_for()
     open_file(page, FIXTURE.read_bytes())
     expect(page.get_by_text("Answers: 4.")).to_be_visible()
-    saved(page, "home.speed")
     before = page.evaluate(STORED)
     for content, cause in ((b"{", "not JSON"), (b'{"format": "draftlab-run"}', "not exported")):
         open_file(page, content)
@@ -78,7 +75,6 @@ def test_import_export_review_and_reset(visit):
     page.get_by_role("button", name="Reset my progress").click()
     page.get_by_role("button", name="Erase it").click()
     expect(page.get_by_text("Answers: 0.")).to_be_visible()
-    page.wait_for_function(f"!{STORED}.includes('home.speed')")
     page.reload()
     expect(page.get_by_text("Answers: 0.")).to_be_visible()
 
@@ -97,7 +93,7 @@ def test_unreadable_progress_is_set_aside_and_not_erased(visit):
     page = visit("predict?step=duel", script=seed)
     expect(page.locator(".notice")).to_contain_text("cannot be read")
     answer_duel(page)
-    saved(page, "predict.duel")
+    page.wait_for_function(f"{STORED}.includes('predict.duel')")
     assert page.evaluate("localStorage['draftlab.progress.unreadable']") == newer
 
 
@@ -106,7 +102,7 @@ def test_a_write_that_this_tab_never_heard_of_is_merged_and_not_overwritten(visi
     page.get_by_role("button", name="B: right").wait_for()
     page.evaluate("text => localStorage.setItem('draftlab.progress', text)", FIXTURE.read_text())
     answer_duel(page)
-    saved(page, "predict.duel")
+    page.wait_for_function(f"{STORED}.includes('predict.duel')")
     assert "home.speed" in page.evaluate(STORED)
 
 
@@ -116,6 +112,5 @@ def test_guessing_again_does_not_cancel_the_review_of_a_miss(visit):
     page.get_by_role("button", name="Guess again").click()
     page.get_by_role("button", name="One token").click()
     page.locator(".verdict.good").wait_for()
-    saved(page, "simulator.prove")
     page.goto("./review")
     expect(page.locator(".notice")).to_contain_text("10 minutes")

@@ -8,10 +8,11 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.stage import DRAFTLAB
-from lesson.classroom import deck
 from lesson.texts import languages
+from pages.teach import SLIDES
 from tests.browser.classroom import KEY, arrived, classroom, click, phone, unlock
 from tests.browser.test_course import inspect
+from ui.classroom import deck
 
 PROJECTORS = [(1024, 768), (1280, 720), (1920, 1080)]
 FAULTS = """() => {
@@ -50,16 +51,16 @@ def hands(page, *counts):
     page.get_by_test_id("votes").wait_for()
     page.keyboard.press("h")
     for field, count in zip(page.locator("dialog input").all(), counts, strict=False):
-        with page.expect_response("**/class/hands*"):
-            field.fill(str(count))
+        field.fill(str(count))
     page.keyboard.press("Enter")
+    expect(page.locator("dialog")).to_have_count(0)
 
 
 @pytest.mark.parametrize("language", languages())
 def test_every_beat_fits_every_projector(visit, room, language):
     page = present(visit, room, f"lang={language}", reduced_motion="reduce")
     faults = {}
-    for number, (slide, beat) in enumerate(deck.presses(50)):
+    for number, (slide, beat) in enumerate(deck.presses(SLIDES, 50)):
         if number:
             click(page, f"{slide}/{beat}")
         if beat in deck.ROUND_OF_BEAT:
@@ -164,8 +165,12 @@ def test_a_class_votes_changes_its_mind_and_votes_again(visit, room):
         ("breakeven", "2", "55", "1", "0"),
         ("breakeven", "2", "90", "1", "0"),
     ]
+    other = page.context.new_page()
+    other.goto("./teach")
+    arrived(other, "welcome/show")
     page.get_by_role("button", name="Lock this browser").click()
-    expect(page.locator("h1")).to_have_text("For the presenter")
+    for tab in (page, other):
+        expect(tab.locator("h1")).to_have_text("For the presenter")
 
 
 def test_a_killed_server_comes_back_to_the_same_class(visit, tmp_path):
@@ -188,7 +193,9 @@ def test_a_killed_server_comes_back_to_the_same_class(visit, tmp_path):
         arrived(other, "welcome/show")
         ana.get_by_role("button", name="Sooner").click()
         expect(ana.get_by_role("status")).to_contain_text("Counted: Sooner")
-        click(other, "tokens/0")
+        click(other, "speed/vote")  # it resumes, and the vote is still open
+        expect(other.get_by_test_id("votes")).to_have_text("2")
+        click(other, "tokens/99", "PageUp")
         expect(ana.locator("h1")).to_have_text("You are in")
         page.get_by_role("button", name="bring them back").click()
         expect(ana.get_by_role("status")).to_contain_text("Counted: Sooner")
@@ -218,6 +225,7 @@ def test_live_steps_are_warm_guarded_and_one_key_from_a_recording(visit, tmp_pat
         arrived(page, "code/ready")
         click(page, "code/run")
         expect(page.locator(".view-race .badge")).to_have_text("Live")
+        seconds = page.get_by_test_id("finding-seconds").text_content()
         page.keyboard.press("r")
         expect(page.locator(".view-race .badge")).to_have_text("Recorded")
         page.reload()
@@ -225,6 +233,20 @@ def test_live_steps_are_warm_guarded_and_one_key_from_a_recording(visit, tmp_pat
         expect(page.locator(".view-race .badge")).to_have_text("Recorded")
         page.keyboard.press("r")
         expect(page.locator(".view-race .badge")).to_have_text("Live")
+        expect(page.get_by_test_id("finding-seconds")).to_have_text(seconds)  # the same run
+
+        page.goto("./teach?step=game")
+        expect(page.get_by_role("textbox")).to_be_focused()
+        page.keyboard.type("before.\n")
+        expect(page.locator(".round")).to_have_count(1)
+        expect(page.get_by_text("one real pass")).to_be_visible()
+        page.get_by_role("textbox").blur()
+        page.keyboard.press("r")
+        expect(page.locator(".badge")).to_have_text("Recorded")
+        page.keyboard.press("r")
+        expect(page.get_by_text("one real pass")).to_be_visible()
+        page.keyboard.type("because")
+        expect(page.get_by_role("textbox")).to_have_value("because")
 
 
 def test_a_live_step_that_fails_shows_its_recording(visit, tmp_path):

@@ -10,6 +10,14 @@ from sim.simulator import play
 CASES = [*SEQUENCE.values(), *map(generated_case, range(1, 151))]
 
 
+def option(case, guess):
+    return case.question.options[str(guess)]
+
+
+def sentence_for(case, guess):
+    return option(case, guess).verdict.key.rpartition(".")[2]
+
+
 def speedup(acceptance, window, cost):
     return (1 - acceptance ** (window + 1)) / (1 - acceptance) / (window * cost + 1)
 
@@ -17,7 +25,7 @@ def speedup(acceptance, window, cost):
 def test_the_answer_key():
     assert SEQUENCE["free"].answer == 0
     assert SEQUENCE["costly"].answer == pytest.approx(0.574, abs=5e-4)
-    assert [w for w in range(1, 13) if SEQUENCE["window"].grade(w).right] == [5, 6, 7]
+    assert [w for w in range(1, 13) if option(SEQUENCE["window"], w).right] == [5, 6, 7]
     assert SEQUENCE["duel"].candidates[SEQUENCE["duel"].answer].acceptance == 0.6
 
 
@@ -37,18 +45,17 @@ def test_the_answer_key():
     ],
 )
 def test_the_sentence_answers_the_guess(name, guess, sentence):
-    assert SEQUENCE[name].grade(guess).sentence == sentence
+    assert sentence_for(SEQUENCE[name], guess) == sentence
 
 
 def test_every_guess_gets_a_true_sentence_in_every_language():
     for case in CASES:
-        for guess in case.guesses:
-            outcome = case.grade(guess)
+        for outcome in (each.verdict for each in case.question.options.values()):
             for language in languages():
-                assert texts_for(language)(f"predict.says.{outcome.sentence}", **outcome.values)
-            if outcome.sentence == "costly_low":
+                assert texts_for(language).say(outcome)
+            if outcome.key.endswith("costly_low"):
                 assert round(outcome.values["speedup"], 2) < 1
-            if outcome.sentence.endswith("_high"):
+            if outcome.key.endswith("_high"):
                 assert round(outcome.values["speedup"], 2) > 1
 
 
@@ -66,14 +73,16 @@ def test_generated_keys_agree_with_the_closed_form():
 
 def test_no_habit_wins_the_duels():
     duels = [case for case in CASES if isinstance(case, Duel)]
-    outcomes = Counter((duel.answer, duel.grade(duel.answer).sentence) for duel in duels)
+    outcomes = Counter((duel.answer, sentence_for(duel, duel.answer)) for duel in duels)
     assert len(outcomes) == 4
     assert max(outcomes.values()) < len(duels) / 2
 
 
 def test_survivors():
-    assert FIRST_SURVIVORS.answer == "11000"
-    said = [FIRST_SURVIVORS.diagnose(given) for given in ("11000", "11011", "11111", "10000")]
+    assert [key for key, each in FIRST_SURVIVORS.question.options.items() if each.right] == [
+        "11000"
+    ]
+    said = [sentence_for(FIRST_SURVIVORS, given) for given in ("11000", "11011", "11111", "10000")]
     assert said == ["right", "kept_later", "kept_miss", "dropped_match"]
 
 

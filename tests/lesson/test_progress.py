@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from lesson.course import PAGES
 from lesson.progress.record import PROGRESS_FORMAT, Progress
 from lesson.progress.review import due_now, reviewed, schedule
+from lesson.progress.skills import is_done
 from tests.toys import refused
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "progress-v1.json"
@@ -17,8 +19,8 @@ NOW, DAY = 1_800_000_000, 86_400
 def test_version_1_opens_whole():
     progress = PROGRESS_FORMAT.loads(FIXTURE.read_bytes())
     assert progress.answer_to("predict.costly").given == "57"
-    assert PAGES["home"].is_done(progress)
-    assert not PAGES["predict"].is_done(progress)
+    assert is_done(PAGES["home"], progress)
+    assert not is_done(PAGES["predict"], progress)
     assert due_now(progress, 1_700_001_000) == [(1_700_000_600, "how")]
     assert json.loads(PROGRESS_FORMAT.dumps(progress)) == json.loads(FIXTURE.read_bytes())
 
@@ -60,7 +62,11 @@ def test_importing_adds_and_loses_nothing():
     there = reviewed(there, "from a later version", True, NOW)
     merged = here.merged(there)
     assert {name: answer.given for name, answer in merged.answers.items()} == {"a": "1", "b": "3"}
-    assert merged.cards == there.cards
+    assert merged.cards["how"] == replace(there.cards["how"], right_first_time=False)
+    assert merged.cards.keys() == there.cards.keys()
+    for either in (merged, there.merged(here)):  # a first miss on either side stays one
+        assert not either.answers["a"].right_first_time
+        assert not either.cards["how"].right_first_time
     assert [name for _, name in schedule(merged)] == ["how"]
 
 

@@ -1,25 +1,37 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from lesson import glossary
-from lesson.course import PAGES
 from lesson.progress import skills
 from lesson.progress.record import Progress
 from lesson.progress.review import reviewed
+from lesson.questions import bets, quiz
 from lesson.questions.lab import OFF, generated_scenario
-from lesson.questions.quiz import QUESTIONS, RIGHT_OPTION, SKILLS, SURVIVORS, quiz_round
+from lesson.questions.quiz import (
+    QUESTIONS,
+    RIGHT_OPTION,
+    SKILLS,
+    SURVIVORS,
+    quiz_question,
+    quiz_round,
+)
 from lesson.questions.survivors import generated_survivors
 from lesson.recordings import ON_SHOW
 from lesson.texts import TERM, languages, texts_for
+from pages import SCREENS
 
 SCENARIOS = [generated_scenario(number) for number in range(1, 91)]
 
 
+def right_answers(question):
+    return {key for key, option in question.options.items() if option.right}
+
+
 def options(name, language):
-    question, texts = QUESTIONS[name], texts_for(language)
-    keys = question.options("")
-    return {key: texts(f"questions.{name}.{key}.option", **question.values) for key in keys}
+    each = quiz_question(name, "").options.items()
+    return {key: texts_for(language).say(option.label) for key, option in each}
 
 
 @pytest.mark.parametrize("language", languages())
@@ -53,15 +65,15 @@ def test_length_does_not_give_the_answer_away(language):
 
 
 def test_nor_does_its_place():
-    places = Counter(QUESTIONS["lost"].options(str(n)).index(RIGHT_OPTION) for n in range(300))
+    places = Counter([*quiz_question("lost", str(n)).options].index("right") for n in range(300))
     assert min(places[place] for place in range(3)) > 75
 
 
 def test_every_refutation_is_a_real_screen(texts):
     for question in QUESTIONS.values():
         for place in question.wrong.values():
-            query, page = place.query, PAGES[place.page]
-            assert query.get("step") in (None, *page.steps)
+            query = place.query
+            assert query.get("step") in (None, *SCREENS[place.page])
             assert query.get("recording") in (None, *ON_SHOW)
             assert f"explainer.{query.get('section', 'page')}.title" in texts.entries
 
@@ -72,7 +84,21 @@ def test_rounds_are_short_and_go_through_every_question():
     assert {name for names in rounds for name in names} == {*QUESTIONS, SURVIVORS}
     first = [QUESTIONS[name] for name in rounds[0] if name != SURVIVORS]
     assert {question.skill for question in first} == set(SKILLS)
-    assert all(question.on_main_path for question in first)
+
+
+def test_the_released_rounds_stay_as_they_are_when_a_question_is_added(monkeypatch):
+    monkeypatch.setitem(QUESTIONS, "added", quiz.Item("speed", {}))
+    assert {number: " ".join(quiz_round(number)) for number in (*range(1, 9), 1000)} == {
+        1: "rate accurate survivors how quality",
+        2: "first kept survivors cheap later",
+        3: "worst transfer survivors turns longer",
+        4: "lost check survivors mismatch residual",
+        5: "busy lossless survivors cheaper work",
+        6: "share heads survivors fade tree",
+        7: "context load survivors logged rate",
+        8: "accurate how survivors quality first",
+        1000: "rate accurate survivors how quality",
+    }
 
 
 def test_generated_survivors_always_set_the_trap():
@@ -80,7 +106,7 @@ def test_generated_survivors_always_set_the_trap():
     assert len(puzzles) > 4
     for puzzle in puzzles:
         miss = puzzle.guessed.index(1)
-        assert puzzle.answer == "1" * miss + "0" * (5 - miss)
+        assert right_answers(puzzle.question) == {"1" * miss + "0" * (5 - miss)}
         assert 0 in puzzle.guessed[miss:]
 
 
@@ -93,13 +119,11 @@ def test_labs_are_graded_by_the_speedup_reached():
                 speeds[f"{name}{window}"] = gained / (
                     1 + window * (drafter.cost + scenario.check_cost)
                 )
-        winners = {choice for choice in scenario.choices if scenario.grade(choice).right}
+        winners = right_answers(scenario.question)
         reaching = {choice for choice, speed in speeds.items() if speed >= scenario.goal - 0.005}
         assert winners == ({OFF} if max(speeds.values()) < 1 else reaching)
         assert 0 < len(winners) < len(speeds) / 2
-        for choice in scenario.choices:
-            outcome = scenario.grade(choice)
-            assert texts_for("es")(f"quiz.lab.says.{outcome.sentence}", **outcome.values)
+        assert all(texts_for("es").say(each.verdict) for each in scenario.question.options.values())
 
 
 def test_some_labs_are_won_by_leaving_it_off_and_the_workload_does_not_tell():
@@ -126,7 +150,26 @@ def test_every_term_is_defined_and_used(language):
     texts = texts_for(language)
     used = {match[2] for text in texts.entries.values() for match in TERM.finditer(text)}
     assert used == set(glossary.terms(texts))
-    places = {term: glossary.first_appearance(term, texts) for term in used}
+    places = {term: glossary.first_appearance(term, texts, SCREENS) for term in used}
     assert (places["token"].page, places["token"].query) == ("home", {"step": "tokens"})
     assert places["logit"].query == {"section": "exact"}
     assert all(places.values())
+
+
+def test_every_puzzle_of_tapping_counts_on_the_card():
+    progress = reviewed(Progress(), SURVIVORS, False, 0)
+    for number, right in ((1, False), (2, True), (3, True)):
+        progress = progress.answered(skills.round_place(number, SURVIVORS), "", right)
+    assert skills.scores(progress)[0] == skills.Score("mechanism", 2, 3)
+
+
+def test_a_near_tie_of_drafters_is_a_right_bet(monkeypatch):
+    speedups = {"model": 1.0, "lookup": 1.0, "medusa": 1.3, "eagle": 1.4, "dspark": 1.38}
+    monkeypatch.setattr(bets.recordings, "overall_speedups", lambda: speedups)
+    assert right_answers(bets.fastest_drafter()) == {"eagle", "dspark"}
+
+
+def test_the_glossary_is_in_a_dictionarys_order(texts):
+    names = ["Ábaco", "acierto", "Árbol", "atención", "nube", "ñandú", "Orden", "zeta"]
+    entries = {f"terms.{index}.name": name for index, name in reversed([*enumerate(names)])}
+    assert glossary.terms(replace(texts, entries=entries)) == list("01234567")

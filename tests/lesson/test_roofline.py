@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
+from lesson.questions.bets import busy_server
 from lesson.serving import engines as serving
 from lesson.serving import roofline
 from lesson.serving.roofline import Chip, Model, ScaledDrafter, Server
@@ -33,8 +34,7 @@ def test_on_an_h100_positions_are_free_up_to_the_published_295():
 
 
 def test_it_is_far_more_hopeful_than_the_measurements():
-    assert serving.where_the_gain_ends() == (16, 24)
-    assert [users for users in serving.GUESSES if serving.grade(users).right] == [16, 24]
+    assert [users for users, each in busy_server().options.items() if each.right] == ["16", "24"]
     assert serving.LIKE_THE_TEST.users_at_first_loss(3) > 100
     assert replace(serving.LIKE_THE_TEST, context=8192).users_at_first_loss(3) is None
 

@@ -33,7 +33,7 @@ def test_a_language_brings_a_story_and_a_recording(language):
 
 
 def test_every_error_in_the_source_has_a_sentence(texts):
-    folders = ("cli", "lesson", "models", "server", "sim", "ui")
+    folders = ("cli", "lesson", "models", "pages", "server", "sim", "ui")
     source = "".join(f.read_text("utf-8") for d in folders for f in (ROOT / d).rglob("*.py"))
     codes = set(re.findall(r'DraftlabError\(\s*"(\w+)"', source))
     assert len(codes) > 25

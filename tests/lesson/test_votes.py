@@ -10,16 +10,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lesson import answer_key
-from lesson.classroom import deck
+from cli import answer_key
 from lesson.classroom import votes as module
 from lesson.classroom.polls import counted_right, polls
 from lesson.classroom.vote_export import as_csv
 from lesson.classroom.votes import Tally, Votes
-from lesson.texts import languages, texts_for
+from lesson.texts import texts_for
+from pages.teach import SLIDES
 from tests.toys import refused
+from ui.classroom import deck
 
-FIXTURE = Path(__file__).parent.parent / "fixtures" / "votes-v1.sql"
+FIXTURES = Path(__file__).parent.parent / "fixtures"
 
 
 @pytest.fixture
@@ -58,8 +59,8 @@ def test_only_the_open_round_takes_votes_and_going_back_keeps_them(votes):
         with refused("round_closed"):
             votes.cast(first, "ana", "faster")
     votes.cast(votes.current()[1].id, "ana", "faster")
-    votes.count_hands(first, {"same": 9})
-    votes.count_hands(first, {"same": 2, "slower": 3, "faster": 0})
+    votes.count_hands("speed", 1, {"same": 9})
+    votes.count_hands("speed", 1, {"same": 2, "slower": 3, "faster": 0})
     assert opened(votes) == first
     assert [t.counts for t in votes.tallies("speed")] == [{"slower": 4, "same": 2}, {"faster": 1}]
 
@@ -86,7 +87,7 @@ def test_last_nights_rehearsal_is_not_todays_class_but_is_kept(tmp_path):
 
 
 def test_a_full_round_still_lets_its_voters_change_their_minds(votes, monkeypatch):
-    monkeypatch.setattr(module, "MOST_PHONES", 1)
+    monkeypatch.setattr(module, "MOST_VOTES", 1)
     votes.cast(round_id := opened(votes), "ana", "same")
     with refused("class_full"):
         votes.cast(round_id, "ben", "same")
@@ -94,9 +95,11 @@ def test_a_full_round_still_lets_its_voters_change_their_minds(votes, monkeypatc
     assert votes.tallies()[0].phones == {"faster": 1}
 
 
-def test_version_1_opens_whole_and_exports(tmp_path):
+@pytest.mark.parametrize(("version", "slide"), [(1, ""), (2, "step=breakeven&beat=revote")])
+def test_each_version_opens_whole_and_exports(tmp_path, version, slide):
     with closing(sqlite3.connect(tmp_path / "votes.sqlite")) as db:
-        db.executescript(FIXTURE.read_text())
+        db.executescript((FIXTURES / f"votes-v{version}.sql").read_text())
+    assert Votes(tmp_path / "votes.sqlite", lambda: 0).slide() == slide
     exported = rows(as_csv(Votes(tmp_path / "votes.sqlite").tallies(), texts_for("es")))
     columns = ("poll", "round", "answer_text", "right", "phones", "hands")
     assert [tuple(row[name] for name in columns) for row in exported] == [
@@ -110,7 +113,7 @@ def test_version_1_opens_whole_and_exports(tmp_path):
 def test_a_file_that_cannot_be_used_is_left_as_it_is(tmp_path, code):
     file = tmp_path / "votes.sqlite"
     with closing(sqlite3.connect(file)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     if code == "votes_unusable":
         file.write_text("not a database" * 99)
     before = file.read_bytes()
@@ -133,6 +136,12 @@ def test_no_exported_cell_is_a_formula(awkward):
         assert cell.lstrip()[:1] not in [*"=+-@"]
 
 
+def test_writes_reach_the_drive_itself(votes):
+    votes.show("speed")
+    settings = ("synchronous", "fullfsync")
+    assert [votes._connection.execute(f"PRAGMA {s}").fetchone() for s in settings] == [(2,), (1,)]
+
+
 def test_the_answer_key(texts):
     assert {name: counted_right(poll, texts) for name, poll in polls().items()} == {
         "speed": "Sooner",
@@ -145,23 +154,24 @@ def test_the_answer_key(texts):
         "users": "16 to 24 users",
     }
     for poll in polls().values():  # a show of hands can be right too
-        assert any(map(poll.is_right, poll.by_hand or poll.answers))
-        assert set(poll.by_hand) <= set(poll.answers)
+        assert any(poll.options[answer].right for answer in poll.by_hand)
 
 
-@pytest.mark.parametrize("language", languages())
-def test_the_guides_tables_are_up_to_date(language):
-    file, expected = answer_key.guide(language)
-    assert file.read_text("utf-8") == expected, "run: python -m lesson.answer_key"
-    assert texts_for(language).number(0.574, "%") in expected
+@pytest.mark.parametrize(("language", "file"), answer_key.guides().items())
+def test_the_guides_tables_are_up_to_date(language, file):
+    guide = file.read_text("utf-8")
+    assert guide == answer_key.up_to_date(guide, language), "run: python -m cli.answer_key"
+    assert texts_for(language).number(0.574, "%") in guide
 
 
 @pytest.mark.parametrize("cut", deck.CUTS)
 def test_each_cut_runs_in_order_and_reveals_only_what_it_asked(cut):
-    minutes = [slide.minute(cut) for slide in deck.slides(cut).values()]
+    minutes = [slide.minute(cut) for slide in deck.in_cut(SLIDES, cut).values()]
     assert minutes == sorted(minutes)
     assert cut - 1 <= minutes[-1] <= cut
-    beats = [(deck.slides(cut)[name].poll, beat) for name, beat in deck.presses(cut)]
+    beats = [
+        (deck.in_cut(SLIDES, cut)[name].poll, beat) for name, beat in deck.presses(SLIDES, cut)
+    ]
     for poll in {poll for poll, _ in beats} - {None}:
         own = [beat for each, beat in beats if each == poll]
         assert (own[0], own[-1], own.count("reveal")) == ("vote", "reveal", 1)

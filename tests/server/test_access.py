@@ -6,10 +6,11 @@ import psutil
 import pytest
 
 from cli import main, serve
-from server import access, traffic
+from server import access, addresses, traffic
 from sim.records.run import Request
 from tests.toys import refused
-from ui.classroom import invitation
+from ui.drawing import Drawing, drawing_on
+from ui.host import Host
 from ui.live.session import LiveSession
 
 
@@ -45,17 +46,17 @@ def test_the_key_is_printed_kept_and_private(tmp_path, monkeypatch, capsys):
     assert (tmp_path / "presenter-key").stat().st_mode & 0o077 == 0
 
 
-def test_no_action_of_a_student_starts_the_models(tiny, monkeypatch):
-    monkeypatch.setattr(access, "is_presenter", lambda: False)
+def test_no_action_of_a_student_starts_the_models(tiny):
     session = LiveSession(tiny)
-    assert not session.models_are_here()
-    for start in (
-        lambda: session.race(tiny, Request("Hi"), agreed_bytes=10**10),
-        lambda: session.sweep_windows(Request("Hi")),
-        lambda: session.compare_drafters("code"),
-    ):
-        with refused("presenter_only"):
-            start()
+    with drawing_on(Drawing(Host("live", {}, key="missing"), {})):
+        assert not session.models_are_here()
+        for start in (
+            lambda: session.race(tiny, Request("Hi"), agreed_bytes=10**10),
+            lambda: session.sweep_windows(Request("Hi")),
+            lambda: session.compare_drafters("code"),
+        ):
+            with refused("presenter_only"):
+                start()
 
 
 @pytest.mark.parametrize(
@@ -84,8 +85,9 @@ def test_where_the_command_would_listen(monkeypatch, flags, host):
     ],
 )
 def test_the_address_in_the_qr_code(monkeypatch, page, listening, expected):
-    monkeypatch.setattr(invitation, "_own_addresses", lambda: ["192.168.1.7"])
-    assert invitation.lesson_addresses(page, listening) == expected
+    monkeypatch.setattr(addresses, "_own_addresses", lambda: ["192.168.1.7"])
+    monkeypatch.setattr(access, "guarded", lambda: False)
+    assert addresses.lesson_addresses(page, listening) == expected
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from server import runner as module
 from server.runner import ModelRunner
 from sim.records.run import Request
 from tests.toys import refused
+from ui.live import job as module
 from ui.live.work import streamed_runs
 
 
@@ -21,7 +21,9 @@ def finished(job):
 
 
 def start(runner, choice, work, present=lambda: True):
-    return runner.start(choice, work, present, 0)
+    job = runner.start(choice, work, 0)
+    job.owner_is_there = present
+    return job
 
 
 def until_unwanted(pair, job):
@@ -57,13 +59,13 @@ def test_one_job_at_a_time(runner, tiny):
 
 
 def test_a_closed_tab_gives_up_the_models(runner, tiny, monkeypatch):
-    monkeypatch.setattr(module, "_GRACE_SECONDS", 0.05)
+    monkeypatch.setattr(module, "GRACE_SECONDS", 0.05)
 
     assert finished(start(runner, tiny, until_unwanted, lambda: False)).error.code == "stopped"
 
 
 def test_a_reloaded_tab_waits_for_its_old_run_to_end(runner, tiny, monkeypatch):
-    monkeypatch.setattr(module, "_GRACE_SECONDS", 1.0)
+    monkeypatch.setattr(module, "GRACE_SECONDS", 1.0)
 
     finished(start(runner, tiny, lambda *_: None))
     start(runner, tiny, until_unwanted, lambda: False)
@@ -82,7 +84,7 @@ def test_switching_pairs_frees_the_old_one(tiny, kernels, monkeypatch):
     kept = finished(
         start(runner, tiny, lambda pair, job: streamed_runs(Request(""), [1], pair, job))
     )
-    old = weakref.ref(runner.pair.target)
+    old = weakref.ref(runner._loaded[1].target)
     finished(start(runner, replace(tiny, target=tiny.draft), lambda *_: None))
     assert kept.error.code == "empty_prompt"
     assert old() is None

@@ -1,5 +1,7 @@
 import json
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import pytest
@@ -35,10 +37,10 @@ def test_lanes_of_different_lengths_are_compared_token_for_token():
 
 def test_costs_leave_out_the_first_round():
     measured = timing.measure(timed_run(first=50))
-    assert (measured.acceptance, measured.window) == (4 / 5, 2)
+    assert (measured.acceptance, measured.window) == (6 / 7, 2)  # the rate is the whole run's
     assert (measured.draft_cost, measured.verify_cost) == approx((0.2, 1.5))
     assert measured.observed_speedup == approx(7 / 5.7)
-    assert measured.predicted_speedup == approx((1 + 0.8 + 0.64) / 1.9)
+    assert measured.predicted_speedup == approx((1 + 6 / 7 + 36 / 49) / 1.9)
     spent = timing.time_spent(timed_run().speculative)
     assert (spent.first_round, spent.drafting, spent.verifying) == approx((3, 1.2, 4.5))
 
@@ -55,6 +57,7 @@ def test_a_run_of_one_round_has_nothing_to_measure():
         (timed_run([0, 0, 1, 0]), "acceptance"),
         (timed_run(draft=1.0, verify=1.0), "draft_cost"),
         (timed_run(draft=0.01, verify=2.9), "verify_cost"),
+        (timed_run([2, 2, 0, 1, 2, 0, 1], verify=2.06), "verify_cost"),  # at 1, it would have won
     ],
 )
 def test_a_loss_gets_its_reason(run, reason):
@@ -179,3 +182,41 @@ def test_typed_numbers():
     for typed in ("100,000", "100.000", "0", "9" * 400):
         with refused("whole_number"):
             limits.SIMULATED_TOKENS.read("n", typed)
+
+
+def test_a_drafter_that_hardly_guessed_is_not_blamed_for_a_loss():
+    run = timed_run()
+    slower = tuple(replace(each, seconds=1.2 * each.seconds) for each in run.plain.rounds)
+    assert timing.loss_reason(replace(run, speculative=Trace(slower, "length"))) == "no_draft"
+
+
+CHOICE = {"token": 0, "log_probability": -1}
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        (("spelling", "token_bytes", "0"), "a" * 1_000_000),
+        (("spelling", "end_tokens"), list(range(10_000))),
+        (("origin", "hardware"), "a" * 1000),
+        (("prompt_tokens",), [0] * 2000),
+        (("request", "drafter"), "oracle"),
+        (("plain", "rounds", 0, "target_favourites"), [[CHOICE] * 100]),
+        (("plain", "rounds", 0, "draft_favourites"), [[CHOICE]] * 100),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_field_that_a_page_would_multiply_is_bounded(path, value):
+    document = json.loads(RUN_FORMAT.dumps(timed_run()))
+    reduce(getitem, path[:-1], document)[path[-1]] = value
+    with refused("file_damaged"):
+        RUN_FORMAT.loads(json.dumps(document))
+
+
+def test_so_is_the_sum_of_many_long_tokens():
+    run = timed_run()
+    lane = Trace(run.plain.rounds[:1] * 1024, "length")
+    run = replace(run, request=Request("Hi", max_new_tokens=1024), plain=lane, speculative=lane)
+    RUN_FORMAT.loads(RUN_FORMAT.dumps(replace(run, spelling=TokenBytes({"0": " " * 128}, ()))))
+    with refused("file_damaged"):
+        RUN_FORMAT.loads(RUN_FORMAT.dumps(replace(run, spelling=TokenBytes({"0": "a" * 2000}, ()))))

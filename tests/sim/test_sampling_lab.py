@@ -21,16 +21,17 @@ distributions = cuts.map(lambda both: np.diff([0, *sorted(both), 100]) / 100)
     ],
 )
 def test_each_rule_gives_its_worked_answer(name, output, acceptance, biased):
-    histogram = many_draws(P, Q, RULES[name], 10_000, seed=0)
+    histogram = many_draws(P, Q, RULES[name].rule, 10_000, seed=0)
     assert np.array(histogram.counts) / 10_000 == pytest.approx(output, abs=0.015)
     assert histogram.acceptance == pytest.approx(acceptance, abs=0.015)
     assert histogram.biased == biased
+    assert P + RULES[name].bias(P, Q) == pytest.approx(output)
 
 
 @settings(max_examples=30)
 @given(distributions, distributions)
 def test_the_real_rule_is_never_called_biased_and_accepts_the_overlap(p, q):
-    assert RULES["exact"] is verify
+    assert RULES["exact"].rule is verify
     histogram = many_draws(p, q, verify, 2_000, seed=1)
     assert not histogram.biased
     assert histogram.acceptance == pytest.approx(overlap(p, q).sum(), abs=0.05)

@@ -1,64 +1,54 @@
 """Real models on the projector: warmed up beforehand, and one key away from a recording."""
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from html import escape
 
-import streamlit as st
-
 from lesson.recordings import recorded_run
-from server.runner import RUNNER
 from sim.errors import DraftlabError
-from sim.records.run import Request
+from ui.drawing import current_texts, here
 from ui.kit import prose
-from ui.kit.language import current_texts
 from ui.kit.prose import paragraph, tag
 from ui.kit.run_views import Shown, show_race
-from ui.live import work as live_work
-from ui.live.session import LiveSession
-
-_STARTED = "class_run_started"
+from ui.live.session import LiveSession, live_session
+from ui.live.work import streamed_runs
 
 
 def warm_up(session: LiveSession) -> None:
     """Once, as the presenter arrives. Nothing is downloaded in front of a class."""
-    if "warmed_up" in st.session_state:
-        return
-    st.session_state["warmed_up"] = True
-    if RUNNER.pair is None and session.models_are_here():
-        request = Request(recorded_run("code").request.prompt, 4, max_new_tokens=6)
+    models, state = here().host.models, here().host.state
+    if models and not models.times and "warmed_up" not in state and session.models_are_here():
+        state["warmed_up"] = True
+        request = replace(recorded_run("code").request, max_new_tokens=6)
         with suppress(DraftlabError):  # busy: someone else is loading them
-            RUNNER.start(
-                session.choice,
-                lambda pair, job: live_work.streamed_runs(request, [4], pair, job),
-                lambda: True,
-                0,
-            )
-
-
-def leave(session: LiveSession) -> None:
-    """The slide has changed, so whatever it was running is no longer wanted."""
-    session.abandon()
-    session.own_run = None
-    st.session_state.pop(_STARTED, None)
+            models.start(session.choice, partial(streamed_runs, request, [request.window]), 0)
 
 
 def show_prompt(recording: str) -> None:
+    if here().arrived:  # going back to here is the way to run it again
+        live_session().class_runs.pop(recording, None)
     prompt = recorded_run(recording).request.prompt
     quoted = tag("p", tag("q", escape(prompt), translate="no"), css="big-prompt")
     prose.show(quoted, paragraph("teach.live.ready", "lede"))
 
 
-def show_run(session: LiveSession, recording: str, *, recorded: bool) -> None:
-    run = recorded_run(recording)
+def show_run(recording: str, *, recorded: bool) -> None:
+    texts, session, run = current_texts(), live_session(), recorded_run(recording)
     live = not recorded and session.models_are_here()
-    if live and _STARTED not in st.session_state:
-        st.session_state[_STARTED] = True
-        with session.problems_kept():
-            session.race(session.choice, run.request, agreed_bytes=0)
+    if live and here().arrived and recording not in session.class_runs:
+        work = partial(streamed_runs, run.request, [run.request.window])
+        try:
+            session.start_runs(
+                session.choice, work, lambda runs: session.class_runs.update({recording: runs[0]})
+            )
+        except DraftlabError as error:
+            session.problem = error
     if session.job:
         session.show_status()
-    elif live and session.own_run and session.own_run.run.finished:
-        show_race(session.own_run)
+    elif live and recording in session.class_runs:
+        show_race(session.class_runs[recording])
     else:
-        why = (current_texts()("teach.live.fell_back"),) if live else ()
+        busy = session.problem and session.problem.code.startswith("busy")
+        why = (texts(f"teach.live.{'busy' if busy else 'fell_back'}"),) if live else ()
         show_race(Shown(run, "recorded"), autoplay=True, caution=why)

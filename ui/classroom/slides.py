@@ -1,106 +1,69 @@
-"""The slides that are not polls. Each shows a component of the lesson, driven by the clicker."""
+"""The slides that are not polls. Most show a figure of the lesson, driven by the clicker."""
 
-from collections.abc import Mapping
-from html import escape
+from collections.abc import Callable
+from urllib.parse import urlencode
 
-from lesson.classroom import deck
-from lesson.classroom.deck import Slide
-from lesson.questions import bets
-from server import access
-from server.room import ROOM
-from sim.errors import DraftlabError
-from ui.classroom import invitation
-from ui.classroom import live as class_live
+from lesson.questions.bets import TOKENS_CHECKED
+from ui.classroom import invitation, live
+from ui.classroom.deck import CUTS, Beat
+from ui.drawing import current_texts, here
 from ui.kit import prose
-from ui.kit.language import current_texts
 from ui.kit.prose import link, paragraph, tag
-from ui.kit.run_views import show_race
-from ui.kit.views import Action, view
-from ui.live import drafting_game
-from ui.live.session import LiveSession
-from ui.screens import opening, sampling, simulator, why
+from ui.kit.views import view
 
-_SECTIONS = {  # where the lesson has the slide's title and lede
-    "tokens": "home.tokens",
-    "race": "home.race",
-    "mask": "why.mask",
-    "game": "live.drafter",
-    "round": "simulator.round",
-    "sliders": "simulator.sliders",
-    "overlap": "sampling.overlap",
-    "draws": "sampling.many",
-}
-_WITH_LEDE = ("mask", "round", "overlap", "draws")
+Show = Callable[[Beat], None]
 
 
-def heading(section: str, values: Mapping[str, float] | None = None, *, lede: bool = True) -> None:
-    values = values or {}
-    title = tag("h1", escape(current_texts()(f"{section}.title", **values)), tabindex=-1)
-    prose.show(title, paragraph(f"{section}.lede", "lede", **values) if lede else "")
+def figure(section: str, draw: Show, lede: bool = False) -> Show:
+    """Under the title that the lesson has in `section` of the texts."""
+
+    def show(beat: Beat) -> None:
+        prose.heading(section, lede=lede, count=TOKENS_CHECKED)
+        draw(beat)
+
+    return show
 
 
-def show(slide: Slide, beat: str, cut: int, session: LiveSession, *, recorded: bool) -> None:
-    section = _SECTIONS.get(slide.name, f"teach.{slide.name}")
-    heading(section, {"count": bets.TOKENS_CHECKED}, lede=slide.name in _WITH_LEDE)
-    match slide.name:
-        case "welcome":
-            _welcome(cut)
-        case "tokens":
-            opening.show_tokens(at=int(beat))
-        case "race":
-            show_race(opening.recorded_race(), autoplay=True)
-        case "mask":
-            why.show_mask(at=int(beat))
-        case "game":
-            drafting_game.play(session, recorded=recorded)
-        case "round":
-            simulator.show_guided_rounds(at=int(beat))
-        case "sliders":
-            simulator.show_simulator(projected=True)
-        case "overlap":
-            sampling.show_sliders()
-            sampling.show_overlap()
-        case "draws":
-            sampling.show_histogram(beat, seed=0)
-        case "end":
-            _end()
-        case _ if slide.recording and beat == "ready":
-            class_live.show_prompt(slide.recording)
-        case _ if slide.recording:
-            class_live.show_run(session, slide.recording, recorded=recorded)
+def live_run(recording: str) -> Show:
+    def show(beat: Beat) -> None:
+        prose.heading(f"teach.{beat.slide.name}", lede=False)
+        if beat.name == "ready":
+            live.show_prompt(recording)
+        else:
+            live.show_run(recording, recorded=beat.recorded)
+
+    return show
 
 
-def _welcome(cut: int) -> None:
+def welcome(beat: Beat) -> None:
+    texts, room = current_texts(), here().host.classroom
+    prose.heading("teach.welcome", lede=False)
+    words = [paragraph("teach.welcome.lede", "big-prompt")]
+    if beat.resume:
+        href, slide = f"?{urlencode(beat.resume)}", texts(f"teach.plan.{beat.resume['step']}")
+        words.append(
+            link(texts("teach.welcome.resume"), href, "button primary", data_keep="replace")
+        )
+        words.append(paragraph("teach.welcome.unfinished", "aside", slide=slide))
+    else:
+        cuts = {str(each): texts("teach.minutes", count=each) for each in CUTS}
+        words.append(prose.pills("cut", cuts, str(beat.cut), texts("teach.welcome.length")))
+        words.append(paragraph("teach.welcome.keys", "aside"))
+    card = invitation.card("join", with_choices=True)
+    prose.show(tag("div", tag("div", *words), card, css="poll welcome"))
+    if room:
+        view("class-status", texts=["teach.status"], on_action=lambda _: room.new_class())
+
+
+def end(beat: Beat) -> None:
     texts = current_texts()
-
-    def start_afresh(_: Action) -> None:
-        try:
-            ROOM.new_class()
-        except DraftlabError:
-            return  # the page has a notice about it already
-
-    cuts = {str(each): texts("teach.minutes", count=each) for each in deck.CUTS}
-    words = tag(
-        "div",
-        paragraph("teach.welcome.lede", "big-prompt"),
-        prose.pills("cut", cuts, str(cut), texts("teach.welcome.length")),
-        paragraph("teach.welcome.keys", "aside"),
-    )
-    prose.show(tag("div", words, invitation.card("join", with_choices=True), css="poll welcome"))
-    view("class-status", texts=["teach.status"], on_action=start_afresh)
-
-
-def _end() -> None:
-    texts = current_texts()
+    prose.heading("teach.end", lede=False)
     points = (tag("li", texts.html(f"teach.end.point{number}")) for number in (1, 2, 3))
     results = f"./class/results.csv?lang={texts.language}"
-    export = link(texts("teach.end.export"), results, "button", download="")
-    words = tag(
-        "div",
-        tag("ol", *points, css="takeaways"),
-        paragraph("teach.end.onward"),
-        tag("div", export, css="actions"),
+    export = tag(
+        "div", link(texts("teach.end.export"), results, "button", download=""), css="actions"
     )
+    words = tag("div", tag("ol", *points, css="takeaways"), paragraph("teach.end.onward"), export)
     prose.show(tag("div", words, invitation.card(""), css="poll"))
-    if access.guarded():
+    if here().host.key == "typed":
         view("presenter-key", texts=["teach.key"], unlocked=True)

@@ -1,100 +1,88 @@
 """Questions. The answer is not sent to the browser until the learner has committed to a guess."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 
 from lesson.progress import review
 from lesson.progress.record import Progress
-from ui.kit import figures, memory, prose
-from ui.kit.language import current_texts
-from ui.kit.prose import tag
-from ui.kit.views import Action, view
+from lesson.questions.question import Question
+from ui import progress_store
+from ui.drawing import Action, current_texts, here
+from ui.kit import charts, prose
+from ui.kit.prose import address, link, tag
+from ui.kit.views import view
 
 
 @dataclass(frozen=True)
 class Slot:
-    """Where in the learner's progress an answer goes."""
+    """A question, and where in the learner's progress its answer goes."""
 
     name: str
+    question: Question
     occasion: str = ""
     card: str | None = None  # the quiz question that it also counts for, in the review schedule
     final: bool = False  # no "guess again"
 
-    def committed(self, allowed: Collection[str]) -> str | None:
-        answer = memory.progress().answer_to(self.name, self.occasion)
-        return answer.given if answer and answer.given in allowed else None
+    @property
+    def given(self) -> str | None:
+        return self._given_in(progress_store.progress())
 
-    def view(
-        self, name: str, allowed: Collection[str], is_right: Callable[[str], bool], **data: object
-    ) -> str | None:
-        """Draw a view that sends a guess, or asks to take it back. Returns the locked guess."""
+    def ask(self) -> str | None:
+        """Draw the question and, once a guess is locked, its verdict. Returns that guess."""
+        texts, question, given = current_texts(), self.question, self.given
+        labels = {key: texts.say(option.label) for key, option in question.as_stored.items()}
+        if slider := question.slider:
+            scale = {"low": slider.first, "start": slider.start, "labels": list(labels.values())}
+            return self.ask_with("guess", preload=here().host.chart_script, **scale)
+        right = None
+        if given and question.options[given].verdict:  # of several right ones, the learner's own
+            right = next(key for key in (given, *labels) if question.options[key].right)
+        return self.ask_with("choice", options=list(labels.items()), right=right)
 
-        def record(action: Action) -> None:
-            guess = str(action.get("given"))
-            if action.get("again") and not self.final:
-                memory.update(lambda progress: progress.reopened(self.name))
-            elif guess in allowed:
-                memory.update(
-                    lambda progress: self._answered(progress, guess, is_right(guess), allowed)
-                )
-
-        given = self.committed(allowed)
-        view(
-            name,
-            key=f"{self.name}/{self.occasion}",
-            texts=["ask", "tokens"],
-            on_action=record,
-            given=given,
-            final=self.final,
-            **data,
-        )
+    def ask_with(self, name: str, **data: object) -> str | None:
+        """The same through any view that sends a guess, or asks to take it back."""
+        given, question = self.given, self.question
+        data = {"prompt": current_texts()(question.prompt, **question.values)} | data
+        data |= {"given": given, "final": self.final}
+        key = f"{self.name}/{self.occasion}"
+        view(name, key=key, texts=["ask", "tokens"], on_action=self._record, **data)
+        if given:
+            self._tell(given)
         return given
 
-    def _answered(
-        self, progress: Progress, guess: str, right: bool, allowed: Collection[str]
-    ) -> Progress:
-        earlier = progress.answer_to(self.name, self.occasion)
-        if earlier and earlier.given in allowed:
+    def _tell(self, given: str) -> None:
+        texts, option = current_texts(), self.question.as_stored[given]
+        if not (verdict := option.verdict):
+            return
+        parts = [tag("strong", escape(texts("ask.right" if option.right else "ask.wrong")))]
+        parts.append(texts.html(verdict.key, **verdict.values))
+        if place := option.refuted_at:
+            parts.append(link(texts("quiz.see_for_yourself"), address(place.page, **place.query)))
+        css = f"verdict {'good' if option.right else 'bad'}"
+        prose.show(tag("p", " ".join(parts), css=css, role="status"))
+        if self.question.chart:
+            charts.show(self.question.chart, texts.say(verdict), guess=option.point)
+
+    def _record(self, action: Action) -> None:
+        if action.get("again") and not self.final:
+            progress_store.store().update(lambda progress: progress.reopened(self.name))
+        elif (guess := str(action.get("given"))) in self.question.as_stored:
+            progress_store.store().update(partial(self._answered, guess, int(time.time())))
+
+    def _given_in(self, progress: Progress) -> str | None:
+        answer = progress.answer_to(self.name, self.occasion)
+        return answer.given if answer and answer.given in self.question.as_stored else None
+
+    def _answered(self, guess: str, now: int, progress: Progress) -> Progress:
+        if self._given_in(progress):
             return progress
+        right = self.question.as_stored[guess].right
         # "Guess again" follows a look at the answer, so it says nothing about memory.
         second_try = not self.final and self.name in progress.answers
         # An imported answer that fits no option must not block the question for good.
         progress = progress.reopened(self.name).answered(self.name, guess, right, self.occasion)
         if self.card is None or second_try:
             return progress
-        return review.reviewed(progress, self.card, right, int(time.time()))
-
-
-def choose(
-    slot: Slot, prompt: str, options: Mapping[str, str], right: str, *, reveal: bool = True
-) -> str | None:
-    """One tap commits. With `reveal` off it is a bet, which a later screen settles."""
-    shown = right if reveal and slot.committed(options) else None
-    data = {"prompt": prompt, "options": list(options.items()), "right": shown}
-    return slot.view("choice", options, right.__eq__, **data)
-
-
-def drag(
-    slot: Slot, prompt: str, labels: Mapping[int, str], start: int, is_right: Callable[[int], bool]
-) -> int | None:
-    """Drag over consecutive whole numbers, each shown as its label, and lock one."""
-    given = slot.view(
-        "guess",
-        [str(value) for value in labels],
-        lambda guess: is_right(int(guess)),
-        label=prompt,
-        low=min(labels),
-        labels=list(labels.values()),
-        start=start,
-        preload=figures.chart_script(),
-    )
-    return None if given is None else int(given)
-
-
-def tell(right: bool, key: str, /, extras: Sequence[str] = (), **values: object) -> None:
-    texts = current_texts()
-    word = tag("strong", escape(texts("ask.right" if right else "ask.wrong")))
-    parts = " ".join([word, texts.html(key, **values), *extras])
-    prose.show(tag("p", parts, css=f"verdict {'good' if right else 'bad'}", role="status"))
+        return review.reviewed(progress, self.card, right, now)

@@ -2,41 +2,30 @@
 
 import base64
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 from lesson.user_files import read_document
-from sim.errors import DraftlabError
 from sim.records.documents import Format
-from ui.kit.views import Action, view
+from ui.drawing import Action
+from ui.kit.views import view
+
+T = TypeVar("T")
 
 
-def file_buttons(
-    section: str,
-    kind: Format[Any],
-    value: object | None,
-    on_action: Callable[[Action], None],
-    problem: str | None,
-) -> None:
-    """`section` of the texts has the labels `save` and `open`. A `problem` shows below them."""
+def file_buttons(section: str, kind: Format[T], value: T, on_open: Callable[[T], None]) -> None:
+    """`section` of the texts has the labels `save` and `open`, and `opened` and `refused`."""
+
+    def opened(action: Action) -> None:
+        kind.check_size(action["size"])  # the browser does not send an oversized file
+        on_open(read_document(kind, base64.b64decode(action["content"])))
+
     view(
         "files",
         key=f"files-{kind.name}",
         texts=[section],
-        on_action=on_action,
+        on_action=opened,
         section=section,
         file_name=f"{kind.name}.json",
-        document=None if value is None else kind.dumps(value),
+        document=kind.dumps(value),
         max_bytes=kind.max_bytes,
-        problem=problem,
     )
-
-
-def opened(action: Action, kind: Format[Any]) -> Any:
-    """The document in an action of `file_buttons`. The browser does not send an oversized one."""
-    if action.get("too_large"):
-        raise DraftlabError("file_too_large", limit=kind.max_bytes // 1_000_000)
-    try:
-        content = base64.b64decode(str(action.get("content")))
-    except ValueError as error:
-        raise DraftlabError("file_not_json") from error
-    return read_document(kind, content)

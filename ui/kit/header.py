@@ -4,21 +4,21 @@ import time
 from html import escape
 
 from lesson.course import DEEPER, MAIN_PATH, Page
-from lesson.progress import review
+from lesson.progress import review, skills
 from lesson.texts import languages, texts_for
-from ui.kit import memory
-from ui.kit.language import current_texts
+from ui import progress_store
+from ui.drawing import current_texts, here
 from ui.kit.prose import address, link, tag
 
 
 def header(current: str) -> str:
-    texts, progress = current_texts(), memory.known_progress()
+    texts, progress = current_texts(), progress_store.known_progress()
 
-    def here(page: Page) -> str | None:
+    def is_current(page: Page) -> str | None:
         return "page" if page.name == current else None
 
     def stop(number: int, page: Page) -> str:
-        done = page.is_done(progress)
+        done = skills.is_done(page, progress)
         return tag(
             "a",
             tag("span", "✓" if done else str(number), css="number", aria_hidden="true"),
@@ -26,12 +26,12 @@ def header(current: str) -> str:
             tag("span", escape(f"({texts('site.done')})"), css="unseen") if done else "",
             href=address(page.name),
             css="done" if done else None,
-            aria_current=here(page),
+            aria_current=is_current(page),
         )
 
     stops = (stop(number, page) for number, page in enumerate(MAIN_PATH, start=1))
     deeper = (
-        link(texts(f"site.page.{page.name}"), address(page.name), aria_current=here(page))
+        link(texts(f"site.page.{page.name}"), address(page.name), aria_current=is_current(page))
         for page in DEEPER
     )
     switches = (
@@ -39,12 +39,16 @@ def header(current: str) -> str:
         for code in languages()
         if code != texts.language
     )
-    due = len(review.due_now(progress, int(time.time())))
+    now = int(time.time())
+    due = [name for _, name in review.due_now(progress, now)]
+    for falls_due, _ in review.schedule(progress)[len(due) :][:1]:
+        here().expire_in(falls_due - now)
+    to_review = address("review", question=next(iter(due), None))
     return tag(
         "header",
         link("Draftlab", address("home"), "brand", translate="no"),
         tag("nav", *stops, css="path", aria_label=texts("site.main_path")),
-        link(texts("site.due", count=due), address("review"), "due") if due else "",
+        link(texts("site.due", count=len(due)), to_review, "due") if due else "",
         tag(
             "details",
             tag("summary", escape(texts("site.more"))),

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from urllib.parse import parse_qsl, urlencode
 
-import streamlit as st
-
 from lesson.course import PAGES
-from ui.kit.language import chosen_language, current_texts
+from ui.drawing import current_texts, here
+from ui.host import Html
 
 
 def tag(name: str, /, *children: str, **attributes: object) -> str:
@@ -21,7 +20,7 @@ def tag(name: str, /, *children: str, **attributes: object) -> str:
 
 
 def show(*elements: str) -> None:
-    st.html(tag("div", *elements, css="dl"))
+    here().elements.append(Html(tag("div", *elements, css="dl")))
 
 
 def paragraph(key: str, /, css: str | None = None, **values: object) -> str:
@@ -32,16 +31,42 @@ def say(key: str, /, css: str | None = None, **values: object) -> None:
     show(paragraph(key, css, **values))
 
 
+def heading(section: str, /, *, lede: bool = True, **values: object) -> None:
+    title = tag("h1", escape(current_texts()(f"{section}.title", **values)), tabindex=-1)
+    show(title, paragraph(f"{section}.lede", "lede", **values) if lede else "")
+
+
 def notice(text: str, *, problem: bool = False) -> str:
     css, role = ("notice problem", "alert") if problem else ("notice", "status")
     return tag("p", escape(text), css=css, role=role)
 
 
+def finding(figure: str, key: str, css: str = "", **attributes: object) -> str:
+    """A large number over its name."""
+    parts = tag("strong", escape(figure)), current_texts().html(key)
+    return tag("div", *parts, css=f"finding {css}", **attributes)
+
+
+def meter(share: float, said: str, css: str) -> str:
+    """A table's cell with a bar."""
+    track = tag("span", tag("i", style=f"width:{share:.1%}"), css="track")
+    return tag("td", tag("span", track, escape(said), css=f"meter {css}"))
+
+
+def heads(titles: Iterable[str]) -> str:
+    return "".join(tag("th", escape(title), scope="col") for title in titles)
+
+
 def address(page: str, **query: object) -> str:
     """Relative, so that the lesson also works under a path behind a proxy."""
-    query.setdefault("lang", chosen_language())
+    query.setdefault("lang", here().chosen_language)
     encoded = urlencode({name: value for name, value in query.items() if value is not None})
     return f"./{PAGES[page].path}{'?' if encoded else ''}{encoded}"
+
+
+def first_screen(page: str) -> str:
+    first, *others = here().screens[page]
+    return address(page, step=first if others else None)
 
 
 def link(label: str, href: str, css: str | None = None, **attributes: object) -> str:
@@ -49,7 +74,7 @@ def link(label: str, href: str, css: str | None = None, **attributes: object) ->
     if "data_keep" in attributes:
         # The whole address too, for a new tab or a click that comes before the script.
         attributes["data_set"] = href
-        href = "?" + urlencode(st.query_params.to_dict() | dict(parse_qsl(href.removeprefix("?"))))
+        href = "?" + urlencode(here().host.query | dict(parse_qsl(href.removeprefix("?"))))
     return tag("a", escape(label), href=href, css=css, **attributes)
 
 
@@ -70,7 +95,7 @@ def pills(name: str, options: Mapping[str, str], chosen: str, title: str) -> str
 
 def table(caption: str, header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     """A figure's numbers, folded away for those who cannot see it or want more."""
-    head = tag("tr", *(tag("th", escape(cell), scope="col") for cell in header))
+    head = tag("tr", heads(header))
     body = (tag("tr", *(tag("td", escape(cell)) for cell in row)) for row in rows)
     return tag("details", tag("summary", escape(caption)), tag("table", head, *body), css="numbers")
 

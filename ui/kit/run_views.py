@@ -8,7 +8,7 @@ from lesson.runs import findings
 from lesson.runs.rows import token_rows
 from sim.records.run import Origin, Run
 from sim.trace import Round, Trace
-from ui.kit.language import current_texts
+from ui.drawing import current_texts
 from ui.kit.prose import tag
 from ui.kit.views import view
 

@@ -2,22 +2,18 @@
 
 from collections.abc import Collection
 
-import streamlit as st
-
 from sim.errors import DraftlabError
 from sim.limits import SEED, Limit
-from ui.kit import prose
-from ui.kit.language import current_texts
+from ui.drawing import here
 
-_IGNORED = "ignored_url_values"
 _SERIAL_NUMBERS = Limit(1, 1_000_000, whole=True)
 
 
 def number(name: str, limit: Limit, default: float) -> float:
-    if name not in st.query_params:
+    if name not in here().host.query:
         return default
     try:
-        return limit.read(name, st.query_params[name])
+        return limit.read(name, here().host.query[name])
     except DraftlabError:
         ignore(name)
         return default
@@ -39,21 +35,12 @@ def seed(default: int) -> tuple[int, int]:
 
 
 def one_of(name: str, choices: Collection[str]) -> str | None:
-    value = st.query_params.get(name)
+    value = here().host.query.get(name)
     if value is not None and value not in choices:
         ignore(name)
         return None
     return value
 
 
-def reserve_notices() -> None:
-    """One fixed place for them: an element that came and went would remount all below it."""
-    st.session_state[_IGNORED] = (st.empty(), {})
-
-
 def ignore(name: str) -> None:
-    place, ignored = st.session_state[_IGNORED]
-    ignored[name] = f"{name}={st.query_params[name][:40]}"
-    text = current_texts()("site.bad_url", count=len(ignored), values=", ".join(ignored.values()))
-    with place:
-        prose.show(prose.notice(text))
+    here().ignored[name] = f"{name}={here().host.query[name][:40]}"

@@ -1,32 +1,12 @@
 """The bridge to the browser views in assets/js/views."""
 
-import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-import streamlit as st
-from streamlit.components.v2.types import ComponentRenderer
-
-from lesson import ASSETS
 from lesson.texts import texts_for
-from ui.kit.language import current_texts
-
-Action = dict[str, Any]
-SCRIPTS = ASSETS / "js"
-
-
-@cache
-def scripts_path() -> str:
-    """Named after the scripts' content, so that no browser keeps old ones after an upgrade."""
-    content = b"".join(file.read_bytes() for file in sorted(SCRIPTS.rglob("*.js")))
-    return f"lesson-scripts/{hashlib.sha256(content).hexdigest()[:12]}"
-
-
-@st.cache_resource(show_spinner=False)
-def _component() -> ComponentRenderer:
-    source = (SCRIPTS / "component.js").read_text("utf-8")
-    return st.components.v2.component("draftlab", js=source, isolate_styles=False)
+from ui.drawing import Handler, here
+from ui.host import View
 
 
 @cache
@@ -40,26 +20,17 @@ def view(
     *,
     key: str | None = None,
     texts: Iterable[str] = (),
-    on_action: Callable[[Action], None] | None = None,
+    on_action: Handler | None = None,
     **data: object,
 ) -> None:
     """Draw views/`name`.js with `data` and the named sections of the texts.
 
-    `on_action` gets what the view sends, before the page runs again.
+    `on_action` gets what the view sends, once, before the page is drawn again. The sentence of a
+    `DraftlabError` that it raises goes back to the view.
     """
-    key = f"view-{key or name}"
-
-    def received() -> None:
-        action = st.session_state[key].get("action")
-        if on_action and isinstance(action, dict):
-            on_action(action)
-
-    payload = {
-        "scripts": scripts_path(),
-        "view": name,
-        "key": key,
-        "texts": _sections(current_texts().language, *texts),
-        "data": data,
-    }
-    # In a list, because Streamlit would import pandas to look for dataframes in a dict.
-    _component()(key=key, data=[payload], on_action_change=received)
+    page, key = here(), f"view-{key or name}"
+    language = page.texts.language
+    payload = {"view": name, "key": key, "language": language, "data": data}
+    if on_action:
+        page.handlers[key], payload["address"] = on_action, page.address
+    page.elements.append(View(key, payload | {"texts": _sections(language, *texts)}))

@@ -1,20 +1,59 @@
 """Where a run's time went, and how the theory compares with the clock."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from html import escape
 from textwrap import shorten
 
+from lesson import recordings
+from lesson.charts import Chart, Curve
+from sim.drafters.kinds import uses_draft_model
 from sim.records import timing
 from sim.records.run import Run
 from sim.records.timing import Measurement
 from sim.simulator import Setting
-from ui.kit import figures, prose
-from ui.kit.figures import Curve
-from ui.kit.language import current_texts
-from ui.kit.prose import link, paragraph, tag
+from ui.drawing import current_texts
+from ui.kit import charts, prose
+from ui.kit.prose import address, link, paragraph, tag
 from ui.kit.run_views import Shown, cautions, provenance_line, setup
-from ui.screens.simulator import simulator_address
+from ui.kit.steps import Step
+from ui.kit.views import view
+from ui.live.session import live_session
+from ui.screens.simulator import simulator_link
+
+
+def clock(step: Step) -> None:
+    step.introduce()
+    texts, session = current_texts(), live_session()
+    run = (shown := session.shown_run()).run
+    if measured := timing.measure(run):
+        explained = _theory_and_clock(run, measured)
+    else:
+        guessed = run.speculative.drafted or run.speculative.target_passes < 3
+        explained = prose.notice(texts(f"live.clock.{'too_short' if guessed else 'no_draft'}"))
+    prose.show(_source_line(shown, *setup(run)), _time_bars(run), explained)
+    step.show_next_button()
+
+    prose.show(tag("h2", texts.html("live.sweep.title")), paragraph("live.sweep.lede"))
+    if session.models_are_here(run.request.drafter) and not session.job:
+        label = texts("live.sweep.start", count=len(recordings.SWEEP_WINDOWS))
+        start = session.action(lambda _: session.sweep_windows(run.request))
+        view("button", on_action=start, label=label)
+    session.show_status()
+    recorded = [Shown(each, "recorded") for each in recordings.recorded_sweep()]
+    if session.job:
+        return
+    if session.sweep and _same_request(session.sweep[0].run, run):
+        _show_sweep(session.sweep)
+    elif _same_request(recorded[0].run, run) and recorded[0].run.origin.target == run.origin.target:
+        _show_sweep(recorded)
+    else:
+        label = texts("live.sweep.elsewhere", prompt=recorded[0].run.request.prompt)
+        elsewhere = link(label, address("live", step="clock", recording="explain"))
+        prose.show(tag("p", texts.html("live.sweep.none"), " ", elsewhere))
+
+
+def _same_request(swept: Run, run: Run) -> bool:
+    return replace(swept.request, window=run.request.window) == run.request
 
 
 def _source_line(shown: Shown, *details: str) -> str:
@@ -24,23 +63,12 @@ def _source_line(shown: Shown, *details: str) -> str:
     return line + "".join(map(prose.notice, cautions(shown)))
 
 
-def show_clock(shown: Shown) -> None:
-    run = shown.run
-    measured = timing.measure(run) if run.finished else None
-    if measured is None:
-        prose.show(
-            _source_line(shown, *setup(run)), prose.notice(current_texts()("live.clock.too_short"))
-        )
-        return
-    prose.show(_source_line(shown, *setup(run)), _time_bars(run), _theory_and_clock(run, measured))
-
-
-def show_sweep(runs: Sequence[Shown]) -> None:
+def _show_sweep(runs: list[Shown]) -> None:
     texts = current_texts()
     measured = {
         shown.run.request.window or 0: measurement
         for shown in runs
-        if shown.run.finished and (measurement := timing.measure(shown.run))
+        if (measurement := timing.measure(shown.run))
     }
     if len(measured) < 2:
         prose.show(prose.notice(texts("live.clock.too_short")))
@@ -53,9 +81,9 @@ def show_sweep(runs: Sequence[Shown]) -> None:
     prose.show(_source_line(runs[0], setup(runs[0].run)[0]), tag("p", escape(summary)))
     curves = [
         Curve(texts("live.clock.observed"), windows, observed),
-        Curve(texts("live.clock.predicted"), windows, predicted, figures.PURPLE, "dash"),
+        Curve(texts("live.clock.predicted"), windows, predicted),
     ]
-    figures.line_chart(curves, [], along="window", description=summary)
+    charts.show(Chart("window", curves), summary)
 
 
 def _time_bars(run: Run) -> str:
@@ -89,24 +117,20 @@ def _time_bars(run: Run) -> str:
 
 def _theory_and_clock(run: Run, measured: Measurement) -> str:
     texts = current_texts()
-
-    def figure(label: str, speedup: float) -> str:
-        number = tag("strong", texts.number(speedup, "2") + "×")
-        return tag("div", number, escape(texts(f"live.clock.{label}")), css=f"finding {label}")
-
     is_tree = any(round_.parents for round_ in run.speculative.rounds)
-    window = (run.request.drafter == "model" and run.request.window) or round(measured.window)
-    setting = Setting(measured.acceptance, window, measured.draft_cost, measured.verify_cost)
+    window = run.request.window if uses_draft_model(run.request.drafter) else None
+    costs = measured.draft_cost, measured.verify_cost
+    setting = Setting(measured.acceptance, window or round(measured.window), *costs)
+    speedups = {"predicted": measured.predicted_speedup, "observed": measured.observed_speedup}
+    findings = (
+        prose.finding(texts.number(speedup, "2") + "×", f"live.clock.{name}", name)
+        for name, speedup in speedups.items()
+    )
+    onward = simulator_link(setting, "button", "live.clock.open_simulator")
     return tag(
         "div",
         paragraph("live.clock.measured", **asdict(measured)),
-        tag(
-            "div",
-            figure("predicted", measured.predicted_speedup),
-            figure("observed", measured.observed_speedup),
-            link(texts("live.clock.open_simulator"), simulator_address(setting), "button"),
-            css="findings",
-        ),
+        tag("div", *findings, onward, css="findings"),
         paragraph("live.clock.method", "aside", speedup=run.speedup),
         paragraph("live.clock.auto", "aside") if run.request.window is None else "",
         paragraph("live.clock.tree", "aside") if is_tree else "",

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-import streamlit as st
-
 from lesson.recordings import recorded_run
 from lesson.runs import drafting_game as rules
 from lesson.runs import findings
@@ -14,26 +12,30 @@ from lesson.runs.drafting_game import Turn
 from lesson.runs.rows import token_rows
 from lesson.texts import Texts
 from models.catalog import PairChoice
-from server.runner import Job
+from sim.errors import DraftlabError
 from sim.records.run import Run
 from sim.records.token_bytes import TokenBytes
 from sim.trace import Trace
-from ui.kit import memory, prose
-from ui.kit.language import current_texts
+from ui import progress_store
+from ui.drawing import Action, current_texts, here
+from ui.kit import prose
 from ui.kit.run_views import provenance_line
-from ui.kit.views import Action, view
-from ui.live.session import LiveSession
+from ui.kit.steps import Step
+from ui.kit.views import view
+from ui.live.job import Job
+from ui.live.session import LiveSession, live_session
 
 if TYPE_CHECKING:
     from models.pair import Pair
 
-_LEARNERS_OWN = ("empty_guess", "guess_too_long", "stopped")
+_LEARNERS_OWN = ("empty_guess", "guess_too_long", "game_lost", "stopped")
 
 
 @dataclass
 class _Game:
     recording: Run  # gives the prompt and the opening, and the rest too when no model does
     pair: PairChoice | None
+    unplugged: bool  # the models failed it
     turns: list[Turn] = field(default_factory=list)
 
     @property
@@ -54,23 +56,30 @@ class _Game:
         return [token for turn in self.turns for token in turn.round.tokens]
 
 
-def play(session: LiveSession, *, recorded: bool = False) -> None:
-    texts = current_texts()
-    game: _Game | None = st.session_state.get("drafting_game")
-    if game is None or (recorded and game.pair) or not (game.turns or session.job):
+def game(step: Step) -> None:
+    step.introduce()
+    play()
+    step.show_next_button()
+
+
+def play(*, recorded: bool = False, projected: bool = False) -> None:
+    texts, session, state = current_texts(), live_session(), here().host.state
+    games: dict[bool, _Game] = state.setdefault("drafting_games", {})  # one on each side of R
+    game = games.get(recorded)
+    if game is None or not (game.turns or session.job):
         # Models that are busy or will not load must not block the lesson.
-        if session.problem and session.problem.code not in _LEARNERS_OWN:
-            st.session_state["drafting_game_unplugged"] = True
-        plugged = session.models_are_here() and "drafting_game_unplugged" not in st.session_state
-        pair = session.choice if plugged and not recorded else None
-        game = _Game(recorded_run(texts("live.drafter.recording")), pair)
-    st.session_state["drafting_game"] = game
+        failed = session.problem and session.problem.code not in _LEARNERS_OWN
+        unplugged = bool(failed or (game and game.unplugged))
+        live = session.models_are_here() and not (recorded or unplugged)
+        recording = recorded_run(texts("live.drafter.recording"))
+        game = games[recorded] = _Game(recording, session.choice if live else None, unplugged)
 
     learner, model = rules.acceptance_rates(game.turns)
     view(
         "drafting-game",
         texts=["live.drafter", "tokens"],
-        on_action=partial(_act, session, game, texts),
+        on_action=session.action(partial(_act, session, game, texts)),
+        focused=projected,
         prompt=game.recording.request.prompt,
         text=game.text,
         rows=[turn.row for turn in game.turns],
@@ -87,19 +96,21 @@ def play(session: LiveSession, *, recorded: bool = False) -> None:
 
 
 def _act(session: LiveSession, game: _Game, texts: Texts, action: Action) -> None:
-    with session.problems_kept():
-        if action.get("restart"):
-            game.turns.clear()
-            st.session_state.pop("drafting_game_unplugged", None)
-        elif action.get("turn") == len(game.turns) and not game.ended:  # not a double click
-            guess = rules.continuation(str(action.get("guess", "")), game.text)
-            if game.pair:
-                session.start(game.pair, partial(_real_turn, game, guess, texts), game.turns.append)
-            else:
-                tokens = guessed_tokens(game.recording)
-                upcoming = tokens[rules.opening_length(tokens) + len(game.added_tokens) :]
-                game.turns.append(rules.match_recording(guess, upcoming))
-            memory.update(lambda progress: progress.answered("live.drafter", "played", True))
+    if action.get("restart"):
+        game.turns.clear()
+        game.unplugged = False
+    elif action["turn"] > len(game.turns):
+        raise DraftlabError("game_lost")
+    elif action["turn"] == len(game.turns) and not game.ended:  # not a double click
+        guess = rules.continuation(str(action["guess"]), game.text)
+        if game.pair:
+            work = partial(_real_turn, game, guess, texts)
+            session.start(game.pair, work, lambda job: game.turns.append(job.result))
+        else:
+            tokens = guessed_tokens(game.recording)
+            upcoming = tokens[rules.opening_length(tokens) + len(game.added_tokens) :]
+            game.turns.append(rules.match_recording(guess, upcoming))
+        progress_store.store().update(lambda known: known.answered("live.drafter", "played", True))
 
 
 def _real_turn(game: _Game, guess: str, texts: Texts, pair: "Pair", job: Job) -> Turn:

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from server.runner import Job
-from sim.drafters.kinds import DRAFTERS, TRAINED
+from sim.drafters.kinds import DRAFTERS, TRAINED, uses_draft_model
 from sim.errors import DraftlabError
 from sim.records.run import Request, Run
 from sim.trace import Round
 from ui.kit.run_views import lane_round
+from ui.live.job import Job
 
 if TYPE_CHECKING:
     from models.pair import Pair
@@ -26,7 +26,7 @@ def streamed_runs(
 def every_drafter(prompt: str, pair: "Pair", job: Job) -> list[Run]:
     """Leaving out those that this target lacks."""
     requests = []
-    for drafter in (name for name in DRAFTERS if pair.draft or name != "model"):
+    for drafter in (name for name in DRAFTERS if pair.draft or not uses_draft_model(name)):
         with suppress(DraftlabError):
             if drafter in TRAINED:
                 pair.heads(drafter)

@@ -1,39 +1,91 @@
-"""Asking one of the quiz's questions, in a round, on a page or in review."""
+"""The quiz: a short round of questions, the final lab, and the skills card."""
 
-from lesson.questions.quiz import ASKED_ON_PAGES, QUESTIONS, RIGHT_OPTION, SURVIVORS
+from collections.abc import Callable
+from dataclasses import asdict
+
+from lesson.progress import skills
+from lesson.questions.lab import NAMES, OFF, generated_scenario
+from lesson.questions.quiz import RIGHT_OPTION, SURVIVORS, quiz_question, quiz_round
 from lesson.questions.survivors import generated_survivors
-from ui.kit import ask, prose
-from ui.kit.language import current_texts
-from ui.kit.prose import address, link
+from sim import theory
+from sim.limits import Limit
+from ui import progress_store
+from ui.drawing import current_texts
+from ui.kit import prose, url
+from ui.kit.ask import Slot
+from ui.kit.prose import address, link, paragraph, tag
 from ui.kit.steps import Step
-from ui.screens.survivors import ask_survivors
+from ui.kit.views import view
+from ui.screens.predict import another_case
+from ui.screens.simulator import ask_survivors, simulator_link
 
 
-def ask_question(name: str, place: str, occasion: str = "", *, final: bool = True) -> bool:
-    """Returns whether it has been answered."""
-    texts = current_texts()
-    slot = ask.Slot(place, occasion, card=name, final=final)
+def ask_question(name: str, place: str, occasion: str = "", *, final: bool = True) -> str | None:
+    """One of the quiz's questions, in a round, on a page or in review."""
     seed = f"{place} {occasion}"
     if name == SURVIVORS:
-        return ask_survivors(slot, generated_survivors(seed), texts("questions.survivors"))
-
-    question, section = QUESTIONS[name], f"questions.{name}"
-    values = dict(question.values)
-    options = {key: texts(f"{section}.{key}.option", **values) for key in question.options(seed)}
-    given = ask.choose(slot, texts(f"{section}.question", **values), options, RIGHT_OPTION)
-    if given is None:
-        return False
-    extras = []
-    if where := question.wrong.get(given):
-        extras.append(link(texts("quiz.see_for_yourself"), address(where.page, **where.query)))
-    ask.tell(given == RIGHT_OPTION, f"{section}.{given}.why", extras, **values)
-    if given != RIGHT_OPTION:
-        prose.say(f"{section}.{RIGHT_OPTION}.why", "remark", **values)
-    return True
+        puzzle = generated_survivors(seed)
+        return ask_survivors(Slot(place, puzzle.question, occasion, name, final), puzzle)
+    question = quiz_question(name, seed)
+    given = Slot(place, question, occasion, name, final).ask()
+    if given not in (None, RIGHT_OPTION):
+        prose.say(f"questions.{name}.{RIGHT_OPTION}.why", "remark", **question.values)
+    return given
 
 
-def prove(step: Step) -> None:
+def checkpoint(name: str) -> Callable[[Step], None]:
     """A screen of a page that is one question."""
-    place = f"{step.page.name}.{step.name}"
-    if ask_question(ASKED_ON_PAGES[place], place, final=False):
-        step.lead_on()
+
+    def ask_checkpoint(step: Step) -> None:
+        step.introduce()
+        if ask_question(name, f"{step.page.name}.{step.name}", final=False):
+            step.show_next_button()
+
+    return ask_checkpoint
+
+
+def round_of_questions(step: Step) -> None:
+    texts, number = current_texts(), url.serial_number("round")
+    names = quiz_round(number)
+    position = int(url.number("question", Limit(1, len(names), whole=True), 1))
+    step.introduce(position=position, count=len(names), round=number)
+    name = names[position - 1]
+    if not ask_question(name, skills.round_place(number, name)):
+        return
+    results = skills.round_results(progress_store.progress(), number)
+    if None in results:
+        label, href = texts("quiz.round.next"), f"?question={results.index(None) + 1}"
+        prose.show(link(label, href, "button primary next", data_keep="push"))
+        return
+    prose.say("quiz.round.score", "caption", right=results.count(True), count=len(results))
+    another = f"?round={url.next_serial_number(number)}&question=1"
+    step.show_next_button(link(texts("quiz.round.another"), another, "button", data_keep="push"))
+
+
+def lab(step: Step) -> None:
+    texts, number = current_texts(), url.serial_number("case")
+    scenario = generated_scenario(number)
+    step.introduce(None, **scenario.question.values)
+    drafters = zip(NAMES, scenario.drafters, strict=True)
+    choice = Slot(f"lab.{number}", scenario.question, final=True).ask_with(
+        "lab",
+        drafters=[(name, texts.say(drafter.label(name))) for name, drafter in drafters],
+        off=(OFF, texts("quiz.lab.off")),
+        longest_window=theory.WINDOWS[-1],
+    )
+    if choice:
+        to_simulator = "" if choice == OFF else simulator_link(scenario.setting(choice))
+        step.show_next_button(another_case(number), to_simulator)
+
+
+def card(step: Step) -> None:
+    step.introduce()
+    texts, progress = current_texts(), progress_store.progress()
+    if missing := skills.still_to_do(progress):
+        links = (link(texts(f"quiz.steps.{n}"), address("quiz", step=n), "button") for n in missing)
+        prose.show(paragraph("quiz.card.not_yet", "notice"), tag("div", *links, css="actions"))
+        return
+    view("skills-card", texts=["quiz.card"], scores=list(map(asdict, skills.scores(progress))))
+    pages = ("sampling", "drafters", "serving", "explainer")
+    links = (link(texts(f"site.page.{page}"), prose.first_screen(page), "button") for page in pages)
+    prose.show(paragraph("quiz.card.onward"), tag("div", *links, css="actions"))

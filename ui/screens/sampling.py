@@ -6,13 +6,12 @@ from functools import lru_cache
 from html import escape
 
 import numpy as np
-import streamlit as st
 
 from sim import rule, sampling_lab
 from sim.rule import Distribution
 from sim.sampling_lab import RULES, Histogram
+from ui.drawing import current_texts, here
 from ui.kit import prose, url
-from ui.kit.language import current_texts
 from ui.kit.prose import bars, paragraph, tag
 from ui.kit.views import view
 
@@ -24,7 +23,7 @@ _FIRST_DRAW = 4  # a rejection, which has the most to show
 
 def _percents(name: str) -> Percents:
     """In the URL as p=60-30-10."""
-    typed = st.query_params.get(name)
+    typed = here().host.query.get(name)
     if typed is None:
         return _USUAL[name]
     if re.fullmatch(r"[0-9]{1,3}(-[0-9]{1,3}){2}", typed):
@@ -43,18 +42,11 @@ def _as_distribution(percents: Percents) -> Distribution:
     return np.array([percent / 100 for percent in percents])
 
 
-def show_sliders() -> None:
-    view(
-        "distributions",
-        texts=["sampling.sliders"],
-        words=_words(),
-        p=_percents("p"),
-        q=_percents("q"),
-    )
-
-
 def show_overlap() -> None:
-    texts = current_texts()
+    texts, words = current_texts(), _words()
+    view(
+        "distributions", texts=["sampling.sliders"], words=words, p=_percents("p"), q=_percents("q")
+    )
     p, q = (_as_distribution(_percents(name)) for name in "pq")
     shared = sampling_lab.overlap(p, q)
 
@@ -62,7 +54,7 @@ def show_overlap() -> None:
         title = tag("h2", escape(texts(f"sampling.overlap.{name}")), css="small")
         if shares is None:
             return tag("div", title, paragraph("sampling.overlap.no_residual"))
-        rows = [(w, s, texts.number(s, "%")) for w, s in zip(_words(), shares, strict=True)]
+        rows = [(w, s, texts.number(s, "%")) for w, s in zip(words, shares, strict=True)]
         said = paragraph(f"sampling.overlap.{name}_means", rate=shared.sum())
         return tag("div", title, bars(rows, css), said)
 
@@ -101,7 +93,7 @@ def show_one_draw() -> None:
 @lru_cache(maxsize=256)
 def _histogram(p: Percents, q: Percents, rule_name: str, seed: int) -> Histogram:
     target, draft = _as_distribution(p), _as_distribution(q)
-    return sampling_lab.many_draws(target, draft, RULES[rule_name], _DRAWS, seed)
+    return sampling_lab.many_draws(target, draft, RULES[rule_name].rule, _DRAWS, seed)
 
 
 def show_many_draws() -> None:
@@ -131,8 +123,13 @@ def show_histogram(chosen: str, seed: int) -> None:
         (word, n / _DRAWS, texts("sampling.many.bar", share=n / _DRAWS, wanted=percent / 100))
         for word, n, percent in zip(_words(), histogram.counts, p, strict=True)
     ]
-    tone, said = ("bad", "biased") if histogram.biased else ("good", "unbiased")
-    sentence = texts.html(f"sampling.many.{said}", rate=histogram.acceptance)
+    bias = RULES[chosen].bias(_as_distribution(p), _as_distribution(_percents("q")))
+    if bias.any():
+        tone, said = "bad", "biased" if histogram.biased else "too_small"
+    else:
+        tone, said = ("", "harmless") if RULES[chosen].broken_output else ("good", "unbiased")
+    worst = {"word": _words()[bias.argmax()], "points": 100 * bias.max()}
+    sentence = texts.html(f"sampling.many.{said}", rate=histogram.acceptance, **worst)
     prose.show(
         bars(rows, "blue wide", marks=[percent / 100 for percent in p]),
         tag("p", sentence, css=f"verdict {tone}", role="status"),

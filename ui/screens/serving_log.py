@@ -1,23 +1,18 @@
 """Pasting or opening a server's log. The log goes to a route of its own, and only its sums stay."""
 
-import asyncio
 from dataclasses import dataclass
 from html import escape
-
-import streamlit as st
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
 
 from lesson.serving import log_verdict, server_log
 from lesson.serving.log_summary import SUMMARY_FORMAT, Summary
 from sim import limits
 from sim.errors import DraftlabError
 from sim.simulator import Setting
+from ui.drawing import Action, current_texts, here
 from ui.kit import prose
-from ui.kit.language import current_texts
-from ui.kit.prose import link, tag
-from ui.kit.views import Action, view
-from ui.screens.simulator import simulator_address
+from ui.kit.prose import tag
+from ui.kit.views import view
+from ui.screens.simulator import simulator_link
 
 ROUTE = "lesson-log"
 _REFUSALS = ("file_too_large", "log_compressed", "log_without_metrics", "log_not_sent")
@@ -31,24 +26,9 @@ class _Asked:
     problem: DraftlabError | None = None
 
 
-async def read_log(request: Request) -> Response:
-    reader = server_log.LogReader()
-    try:
-        stated = request.headers.get("Content-Length", "")
-        server_log.check_size(int(stated) if stated.isdecimal() else 0)
-        async for piece in request.stream():
-            reader.feed(piece)
-            await asyncio.sleep(0)  # a long log must not keep a class's votes waiting
-        return JSONResponse({"summary": SUMMARY_FORMAT.dumps(reader.finish())})
-    except DraftlabError as error:
-        return JSONResponse({"refused": error.code}, 413 if error.code == "file_too_large" else 200)
-    except ClientDisconnect:
-        return Response(status_code=400)
-
-
 def show() -> None:
     texts = current_texts()
-    asked: _Asked = st.session_state.setdefault("serving_log", _Asked())
+    asked: _Asked = here().host.state.setdefault("serving_log", _Asked())
 
     def received(action: Action) -> None:
         asked.window, asked.cost = str(action.get("window", "")).strip(), action.get("cost")
@@ -56,12 +36,7 @@ def show() -> None:
         if (code := action.get("refused")) in _REFUSALS:
             asked.problem = DraftlabError(str(code), limit=server_log.MAX_BYTES // 1_000_000)
         elif action.get("summary"):
-            try:
-                asked.summary = SUMMARY_FORMAT.loads(
-                    str(action["summary"]).encode(errors="replace")
-                )
-            except DraftlabError:
-                asked.problem = DraftlabError("log_not_sent")
+            asked.summary = SUMMARY_FORMAT.loads(str(action["summary"]))
 
     view(
         "log-form",
@@ -91,24 +66,12 @@ def _explained(summary: Summary, asked: _Asked) -> list[str]:
         "best_window": str(verdict.best_window) if verdict.best_speedup > 1 else "–",
     }
     findings = (
-        tag(
-            "div",
-            tag("strong", value),
-            texts.html(f"serving.log.{name}"),
-            css="finding",
-            data_testid=name,
-        )
+        prose.finding(value, f"serving.log.{name}", data_testid=name)
         for name, value in figures.items()
     )
-    address = simulator_address(Setting(verdict.acceptance, verdict.window, cost))
+    onward = simulator_link(Setting(verdict.acceptance, verdict.window, cost), "button")
+    said = escape(" ".join(log_verdict.sentences(verdict, texts)))
     return [
-        tag(
-            "div", *findings, link(texts("predict.in_simulator"), address, "button"), css="findings"
-        ),
-        tag(
-            "p",
-            escape(" ".join(log_verdict.sentences(verdict, texts))),
-            css="remark",
-            role="status",
-        ),
+        tag("div", *findings, onward, css="findings"),
+        tag("p", said, css="remark", role="status"),
     ]

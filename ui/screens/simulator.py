@@ -1,17 +1,25 @@
-"""The simulator: its settings in the URL, its frames, and links that open it."""
+"""The simulator: one round slowly, then the sliders, whose settings are in the URL."""
 
 from dataclasses import asdict
 from functools import lru_cache
 
-from lesson.questions.survivors import GUIDED_GUESSES, GUIDED_ROUNDS, GUIDED_WINDOW
+from lesson.questions.survivors import (
+    FIRST_SURVIVORS,
+    GUIDED_GUESSES,
+    GUIDED_ROUNDS,
+    GUIDED_WINDOW,
+    Survivors,
+)
 from lesson.story import story
 from sim import limits
 from sim.frames import frames
 from sim.simulator import Setting, play, typical_seed
-from sim.trace import Fate
+from sim.trace import Fate, Trace
+from ui.drawing import current_texts
 from ui.kit import url
-from ui.kit.language import current_texts
-from ui.kit.prose import address
+from ui.kit.ask import Slot
+from ui.kit.prose import address, link
+from ui.kit.steps import Step
 from ui.kit.views import view
 
 # The search for a typical run starts here. This one stays near the theory all along the sliders,
@@ -20,19 +28,38 @@ _FIRST_SEED = 57
 _SEEDS_TRIED = 300
 
 
+def guess(step: Step) -> None:
+    step.introduce()
+    slot = Slot("simulator.survivors", FIRST_SURVIVORS.question)
+    if ask_survivors(slot, FIRST_SURVIVORS, prompt=None):
+        step.show_next_button()
+
+
+def ask_survivors(slot: Slot, puzzle: Survivors, **data: object) -> str | None:
+    """The question "tap the tokens that survive"."""
+    words = story(current_texts())
+    (row,) = words.rows(Trace((puzzle.round,), "length"))
+    drafted = [words.word(at, token) for at, token in enumerate(puzzle.guessed)]
+    data |= {"drafted": drafted, "wanted": words.words[: len(drafted)], "row": slot.given and row}
+    return slot.ask_with("survivors", **data)
+
+
 @lru_cache(maxsize=1024)
 def opening_seed(setting: Setting, length: int) -> int:
     return typical_seed(setting, length, range(_FIRST_SEED, _FIRST_SEED + _SEEDS_TRIED))
 
 
-def simulator_address(setting: Setting) -> str:
-    return address(
+def simulator_link(
+    setting: Setting, css: str = "quiet", label: str = "predict.in_simulator"
+) -> str:
+    href = address(
         "simulator",
         acceptance=round(setting.acceptance, 2),
         window=int(limits.WINDOW.clamp(setting.window)),
         cost=round(limits.DRAFT_COST.clamp(setting.draft_cost), 2),
         verify=round(limits.VERIFY_COST.clamp(setting.verify_cost), 2),
     )
+    return link(current_texts()(label), href, css)
 
 
 def setting_from_url() -> Setting:

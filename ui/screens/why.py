@@ -4,66 +4,34 @@ from dataclasses import asdict
 from statistics import mean
 
 from lesson import recordings
-from lesson.questions.bets import TENTHS, TOKENS_CHECKED, is_close
+from lesson.questions.bets import TOKENS_CHECKED, pass_time
 from lesson.runs import findings
 from lesson.runs.confidence import guessed_tokens
 from lesson.story import story
-from server import access
-from server.runner import RUNNER
-from sim.records.pass_times import PassTimes
-from ui.kit import ask, figures, prose
-from ui.kit.figures import Curve
-from ui.kit.language import current_texts
+from ui.drawing import current_texts, here
+from ui.kit import prose
+from ui.kit.ask import Slot
 from ui.kit.run_views import provenance_line
+from ui.kit.steps import Step
 from ui.kit.views import view
 
-_CHEAP = TOKENS_CHECKED / 2  # beyond this, a machine does not bear the lesson out
 
-
-def guess_pass_time() -> bool:
-    """Returns whether the guess is locked."""
-    texts, pair = current_texts(), RUNNER.pair if access.is_presenter() else None
-    times = pair.times if pair else recordings.recorded_pass_times()
-    truth = times.relative_time(TOKENS_CHECKED)
-    labels = {tenths: texts.number(tenths / 10, "1") + "×" for tenths in TENTHS}
-    prompt = texts("why.time.question", count=TOKENS_CHECKED)
-    tenths = ask.drag(
-        ask.Slot("why.time"), prompt, labels, 30, lambda guess: is_close(guess, times)
-    )
-    if tenths is None:
-        return False
-
-    key = f"why.time.{'cheap' if truth < _CHEAP else 'dear'}"
-    values = {"count": TOKENS_CHECKED, "truth": truth, "guess": tenths / 10}
-    ask.tell(is_close(tenths, times), key, (), **values)
-    curves = pass_time_curves(times)
-    mark = figures.guess_mark(TOKENS_CHECKED, tenths / 10)
-    figures.line_chart(curves, [mark], along="tokens", description=texts(key, **values))
-    one_pass = texts("why.time.one_pass", milliseconds=1000 * times.seconds[0])
-    target = findings.short_name(times.origin.target)
-    prose.show(provenance_line("live" if pair else "recorded", times.origin, target, one_pass))
-    return True
-
-
-def pass_time_curves(times: PassTimes) -> list[Curve]:
-    texts, lengths = current_texts(), [length for length in times.tokens if length <= 8]
-    return [
-        Curve(texts("why.time.together"), lengths, [times.relative_time(n) for n in lengths]),
-        Curve(texts("why.time.apart"), lengths, lengths, figures.GREY, "dash"),
-    ]
+def guess_pass_time(step: Step) -> None:
+    step.introduce(count=TOKENS_CHECKED)
+    live = models.times if (models := here().host.models) else None
+    times = live or recordings.recorded_pass_times()
+    if Slot("why.time", pass_time(times)).ask():
+        one_pass = current_texts()("why.time.one_pass", milliseconds=1000 * times.seconds[0])
+        target = findings.short_name(times.origin.target)
+        prose.show(provenance_line("live" if live else "recorded", times.origin, target, one_pass))
+        step.show_next_button()
 
 
 def show_mask(*, finished: bool = False, at: int | None = None) -> None:
     """With `at`, that many passes are shown and there is no button."""
     words = story(current_texts()).words[: TOKENS_CHECKED + 1]
-    view(
-        "mask",
-        key=f"mask-{finished}",
-        texts=["why.mask", "tokens"],
-        words=words,
-        finished=finished,
-        at=at,
-    )
+    key = f"mask-{finished}"
+    view("mask", key=key, texts=["why.mask", "tokens"], words=words, finished=finished, at=at)
 
 
 def show_confidence() -> None:

@@ -14,15 +14,31 @@ export function el(selector, attributes = {}, ...children) {
 }
 
 // Unavailable buttons are marked, not disabled, because a disabled one drops the keyboard's focus.
+// An action that returns a promise, as `send` does, shows as under way until that settles.
 export function button(label, action, classes = "button", attributes = {}) {
-  const onclick = (event) => {
-    if (event.currentTarget.getAttribute("aria-disabled") !== "true") action(event);
+  const onclick = ({ currentTarget: self }) => {
+    if (self.matches("[aria-disabled=true], [aria-busy]")) return;
+    const result = action();
+    if (!(result instanceof Promise)) return;
+    self.setAttribute("aria-busy", "true");
+    result.finally(() => self.removeAttribute("aria-busy"));
   };
   return el(`button.${classes}`, { type: "button", onclick, ...attributes }, label);
 }
 
 export function setAvailable(element, available) {
   element.setAttribute("aria-disabled", String(!available));
+}
+
+// A line for what went wrong, or for what has happened. `say(null)` hides it.
+export function noticeLine() {
+  const element = el("p", { hidden: "" });
+  function say(text, isProblem = true) {
+    Object.assign(element, { hidden: !text, className: isProblem ? "notice problem" : "notice" });
+    element.setAttribute("role", isProblem ? "alert" : "status");
+    if (element.textContent !== (text ?? "")) element.textContent = text;
+  }
+  return [element, say];
 }
 
 export function prefersStillness() {

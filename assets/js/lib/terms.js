@@ -2,10 +2,10 @@
 import { button, el } from "./dom.js";
 
 export function defineTerms(t, signal) {
-  function open(event) {
-    const term = event.target.closest?.("a[data-term]")?.dataset.term;
-    if (!term || event.metaKey || event.ctrlKey) return;
-    event.preventDefault();
+  function open() {
+    const term = document.body.dataset.tappedTerm; // see early.js
+    if (!term) return;
+    delete document.body.dataset.tappedTerm;
     const language = new URLSearchParams(location.search).get("lang");
     const query = new URLSearchParams(language ? { term, lang: language } : { term });
     const close = () => dialog.close();
@@ -32,5 +32,6 @@ export function defineTerms(t, signal) {
     document.body.append(dialog);
     dialog.showModal();
   }
-  document.addEventListener("click", open, { signal });
+  addEventListener("term", open, { signal });
+  open();
 }

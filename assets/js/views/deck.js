@@ -1,5 +1,5 @@
-// The clicker, and the strip under every slide. Moves start from the URL, not from what has been
-// drawn, so that quick presses are all counted.
+// The clicker, and the strip under every slide.
+import { status } from "../lib/channel.js";
 import { button, el } from "../lib/dom.js";
 import { go, withQuery } from "../lib/location.js";
 import { isPlainKey, isTyping } from "../lib/requests.js";
@@ -8,6 +8,7 @@ const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
 const FALLBACK_KEYS = ["r", "b", "."]; // a clicker's third button sends B or a full stop
 const KEPT = ["lang", "cut", "network", "p", "q"];
+const STUCK_MILLISECONDS = 800;
 const USUAL_REM = 21.5;
 
 export default function ({ root, data, t, send, signal }) {
@@ -16,10 +17,16 @@ export default function ({ root, data, t, send, signal }) {
 
   function move(by) {
     const query = new URLSearchParams(location.search);
-    const asked = indexOf(query.get("step"), query.get("beat"));
+    // Quick presses all count, so a move starts from the URL. But a press that is repeated because
+    // nothing happened starts from the slide on the wall, or it would skip a reveal.
+    const { offline, waited } = status();
+    const stuck = offline || waited > STUCK_MILLISECONDS;
+    const asked = stuck ? -1 : indexOf(query.get("step"), query.get("beat"));
+    if (data.resume && asked < 0 && by > 0) return go(withQuery(data.resume), { replace: true });
     const next = data.presses[(asked < 0 ? indexOf(...data.at) : asked) + by];
-    if (!next) return;
-    document.querySelector("dialog[open]")?.close();
+    const dialog = document.querySelector("dialog[open]");
+    if (!next || dialog?.dispatchEvent(new Event("cancel", { cancelable: true })) === false) return;
+    dialog?.close();
     const url = new URL(location.pathname, location.href);
     // A choice of the recording holds for the rest of its slide.
     for (const name of next[0] === query.get("step") ? [...KEPT, "source"] : KEPT) {
@@ -45,22 +52,27 @@ export default function ({ root, data, t, send, signal }) {
     const inControl = event.target.matches?.("input, textarea, select, dialog *");
     const by = CLICKER[event.key] ?? (inControl ? 0 : ARROWS[event.key]);
     // While a guess is being judged there is nothing to type, so the letters are keys again.
-    const free = !isTyping(event) || document.querySelector(".view-job");
+    const judging = document.querySelector(".view-job");
+    const free = !isTyping(event) || judging;
+    const field = !judging && document.querySelector(".view-drafting-game input");
     const key = free && isPlainKey(event) ? event.key.toLowerCase() : "";
     if (by && !event.altKey && !event.ctrlKey && !event.metaKey) {
       if (!event.repeat) move(by);
-    } else if (data.falls_back && FALLBACK_KEYS.includes(key)) toggleRecording();
+    } else if (field && key.length === 1 && !"rf ".includes(key)) return field.focus();
+    else if (data.falls_back && FALLBACK_KEYS.includes(key)) toggleRecording();
     else if (key === "f") toggleFullScreen();
     else return;
     event.preventDefault(); // a focused slider would take PageDown as "decrease"
     event.stopPropagation();
   }
 
+  let reported;
   // Charts are drawn in pixels, so the server has to know how large the type is.
   function reportScale() {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const scale = Math.round((20 * rem) / USUAL_REM) / 20;
-    if (scale !== (data.scale ?? 1)) send({ scale });
+    if (scale !== (data.scale ?? 1) && `${scale} ${data.scale}` !== reported) send({ scale });
+    reported = `${scale} ${data.scale}`;
   }
 
   const fill = el("i");
@@ -71,7 +83,7 @@ export default function ({ root, data, t, send, signal }) {
   );
   root.append(
     el("div.done-so-far", {}, fill),
-    el("a", { href: `./?lang=${document.documentElement.lang}`, translate: "no" }, "Draftlab"),
+    el("a", { href: `./?lang=${t.language}`, translate: "no" }, "Draftlab"),
     clock,
     el("span.spacer", {}, fallback),
     ...switches,
@@ -93,8 +105,8 @@ export default function ({ root, data, t, send, signal }) {
     clock.textContent = data.clock;
     fallback.hidden = !data.falls_back;
     fallback.textContent = t(`teach.deck.${data.recorded ? "go_live" : "fall_back"}`);
+    reportScale();
   }
   update(data);
-  reportScale();
   return update;
 }

@@ -49,6 +49,8 @@ export default function ({ root, data, t, state }) {
     const judged = at % 2 === 1;
     const start = el("span.token.start", { translate: "no" }, newest || t("tokens.prompt"));
     const title = guesses.length && el("span.mask-title", {}, t("drafters.tree.mask"));
+    rows.style.setProperty("--deepest", Math.max(...nodes.map(({ depth }) => depth)));
+    rows.style.setProperty("--guesses", guesses.length + 1);
     rows.replaceChildren(
       el("div.node", { role: "listitem" }, el("div.branch.root", {}, start), title),
       ...nodes.map((node, i) => row(node, i + 1, judged)),

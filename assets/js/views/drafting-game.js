@@ -17,8 +17,12 @@ export default function ({ root, data, t, state, send }) {
     oninput: () => (state.typed = field.value),
     onkeydown: (event) => event.key === "Enter" && !event.isComposing && check.click(),
   });
-  const act = () =>
-    send(latest.ended ? { restart: true } : { guess: field.value, turn: latest.rows.length });
+  const act = () => {
+    if (data.focused) field.focus();
+    return send(
+      latest.ended ? { restart: true } : { guess: field.value, turn: latest.rows.length },
+    );
+  };
   const check = button("", act, "button.primary");
   const restart = button(t("live.drafter.restart"), () => send({ restart: true }), "quiet");
   const results = el("div", { role: "status" });
@@ -26,8 +30,8 @@ export default function ({ root, data, t, state, send }) {
   function update(fresh) {
     latest = fresh;
     // The field empties when a turn has been judged, and keeps its words after an error.
-    if (fresh.rows.length !== state.turns)
-      Object.assign(state, { turns: fresh.rows.length, typed: "" });
+    if (!(fresh.rows.length <= state.turns)) state.typed = "";
+    state.turns = fresh.rows.length;
     if (field.value !== state.typed) field.value = state.typed;
     field.hidden = fresh.ended;
     text.textContent = fresh.text;
@@ -64,5 +68,6 @@ export default function ({ root, data, t, state, send }) {
     el("div.actions", {}, el("p.aside", {}, t("live.drafter.hint")), restart),
     results,
   );
+  if (data.focused) field.focus();
   return update;
 }

@@ -1,31 +1,30 @@
 // Save a document as a file, or open one. Python reads it: see ui/kit/files.py.
-import { button, download, el } from "../lib/dom.js";
+import { button, download, el, noticeLine } from "../lib/dom.js";
+
+// As bytes, because an editor may have saved it in any encoding.
+const asBase64 = (file) =>
+  new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(reader.result?.split("base64,")[1] ?? "");
+    reader.readAsDataURL(file);
+  });
 
 export default function ({ root, data, t, send }) {
+  const say = (key, values) => t(`${data.section}.${key}`, values);
+  const [outcome, tell] = noticeLine();
   const picker = el("input", { type: "file", accept: ".json,application/json", hidden: "" });
-  picker.addEventListener("change", () => {
+  picker.addEventListener("change", async () => {
     const [file] = picker.files;
     if (!file) return;
-    if (file.size > data.max_bytes) {
-      send({ too_large: true });
-    } else {
-      // As bytes, because an editor may have saved it in any encoding.
-      const reader = new FileReader();
-      reader.onloadend = () => send({ content: reader.result?.split("base64,")[1] ?? "" });
-      reader.readAsDataURL(file);
-    }
+    tell(null);
+    const content = file.size > data.max_bytes ? "" : await asBase64(file);
     picker.value = "";
+    const problem = await send({ size: file.size, content });
+    tell(problem ? say("refused", { problem }) : say("opened"), Boolean(problem));
   });
   const save = () =>
     download(new Blob([data.document], { type: "application/json" }), data.file_name);
-  root.append(
-    el(
-      "div.actions",
-      {},
-      data.document && button(t(`${data.section}.save`), save),
-      button(t(`${data.section}.open`), () => picker.click()),
-      picker,
-    ),
-  );
-  if (data.problem) root.append(el("p.notice.problem", { role: "alert" }, data.problem));
+  const buttons = [button(say("save"), save), button(say("open"), () => picker.click())];
+  root.append(el("div.actions", {}, buttons, picker), outcome);
+  return (fresh) => (data = fresh);
 }

@@ -5,7 +5,7 @@ import { slider } from "../lib/slider.js";
 export default function ({ root, data, t, state, send }) {
   const locked = data.given !== null;
   const guess = slider({
-    label: data.label,
+    label: data.prompt,
     min: data.low,
     max: data.low + data.labels.length - 1,
     value: data.given ?? state.value ?? data.start,

@@ -1,4 +1,5 @@
 // A job in progress, drawn from the server's stream of its events.
+import { refresh, status as connection } from "../lib/channel.js";
 import { button, el, setAvailable } from "../lib/dom.js";
 import { LANES, lane } from "../lib/lanes.js";
 
@@ -14,7 +15,7 @@ export default function ({ root, data, t, send, signal }) {
     LANES.map((name) => lanes[name].element),
   );
   const stop = button(t("live.job.stop"), () => {
-    send({ stop: true });
+    send({});
     setAvailable(stop, false);
     status.textContent = t("live.job.stopping");
   });
@@ -53,9 +54,8 @@ export default function ({ root, data, t, send, signal }) {
   let timer;
   // The page collects the result on its next run. If the stream breaks, asking gets it too.
   const askForResult = () => {
-    const ask = () => send({ stop: stop.getAttribute("aria-disabled") === "true" });
-    timer ??= setInterval(ask, ASK_AGAIN_MILLISECONDS);
-    ask();
+    timer ??= setInterval(() => connection().waited || refresh(), ASK_AGAIN_MILLISECONDS);
+    refresh();
   };
   stream.onopen = () => LANES.forEach((name) => lanes[name].clear()); // it starts from the top
   stream.onmessage = (message) =>

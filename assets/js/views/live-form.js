@@ -1,36 +1,22 @@
 // The prompt and its settings. They stay in this tab, through errors, reloads and a lost session.
 import { button, el, setAvailable } from "../lib/dom.js";
 import { slider } from "../lib/slider.js";
-
-const KEY = "draftlab.live-form";
-
-function restored() {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEY));
-  } catch {
-    return null;
-  }
-}
+import { keep, recall } from "../lib/storage.js";
 
 export default function ({ root, data, t, state, send }) {
   const usual = { prompt: data.prompts[0].text, window: 4, length: 64, temperature: 0, pair: 0 };
-  const form = (state.form ??= { ...usual, auto: false, drafter: "model", ...restored() });
+  const form = (state.form ??= { ...usual, auto: false, drafter: "model", ...recall("live-form") });
   if (!data.pairs[form.pair]) form.pair = 0;
 
   function change(values) {
-    Object.assign(form, values);
-    try {
-      sessionStorage.setItem(KEY, JSON.stringify(form));
-    } catch {
-      // Blocked or full: `state` still has it.
-    }
+    keep("live-form", Object.assign(form, values));
     draw();
   }
 
   function submit() {
     const characters = [...form.prompt.slice(0, 4 * data.longest_prompt)].length;
     const tooLong = characters > data.longest_prompt;
-    send({
+    return send({
       ...form,
       prompt: tooLong ? "" : form.prompt,
       characters: tooLong ? form.prompt.length : 0,
@@ -73,7 +59,7 @@ export default function ({ root, data, t, state, send }) {
   );
   const runFastest = () => {
     change({ drafter: data.fastest, auto: true });
-    submit();
+    return submit();
   };
   const name = new Map(data.drafters).get(data.fastest);
   const fastest = button(t("live.form.fastest", { name }), runFastest);

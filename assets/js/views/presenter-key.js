@@ -1,15 +1,15 @@
 // Typing the presenter key, or giving it up. The page then reloads, to connect with its new cookie.
-import { button, el } from "../lib/dom.js";
+import { button, el, noticeLine } from "../lib/dom.js";
 import { request } from "../lib/requests.js";
 
 export default function ({ root, data, t }) {
-  const problem = el("p.notice.problem", { role: "alert", hidden: "" });
+  const [problem, tell] = noticeLine();
 
   async function change(method, body) {
     const answer = await request("class/key", method, body);
-    if (answer && !answer.error) return location.reload();
-    problem.hidden = false;
-    problem.textContent = answer?.error ?? t("teach.key.no_answer");
+    if (!answer || answer.error) return tell(answer?.error ?? t("teach.key.no_answer"));
+    if (method === "DELETE") new BroadcastChannel("draftlab.lock").postMessage(null); // other tabs
+    location.reload();
   }
 
   if (data.unlocked) {

@@ -4,10 +4,11 @@ import { button, el } from "../lib/dom.js";
 export default function ({ root, t, send }) {
   const said = el("p", { role: "status" });
   const erase = button(t("progress.reset.erase"), () => ask(true));
-  const confirm = button(t("progress.reset.confirm"), () => {
-    send({});
+  const confirm = button(t("progress.reset.confirm"), async () => {
+    cancel.hidden = true; // too late for that
+    const problem = await send({});
     ask(false);
-    said.textContent = t("progress.reset.done");
+    said.textContent = problem ?? t("progress.reset.done");
   });
   const cancel = button(t("progress.reset.cancel"), () => ask(false), "button.primary");
 

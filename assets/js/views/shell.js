@@ -1,9 +1,17 @@
-// Unseen, on every page: sets the document's language and follows the lesson's own links.
-import { defineTerms } from "../lib/terms.js";
+// On every page: the document's language, the lesson's own links, and the state of the connection.
+import { receive, status } from "../lib/channel.js";
+import { el } from "../lib/dom.js";
 import { go, withQuery } from "../lib/location.js";
+import { defineTerms } from "../lib/terms.js";
+
+const QUIET_MILLISECONDS = 1500; // a shorter wait is not worth a word
 
 export default function ({ data, t, signal }) {
-  document.documentElement.lang = data.language;
+  document.documentElement.lang = t.language;
+  showConnection(t, signal);
+  const locks = new BroadcastChannel("draftlab.lock");
+  locks.onmessage = () => location.reload();
+  signal.addEventListener("abort", () => locks.close());
   defineTerms(t, signal);
   document.addEventListener("click", follow, { signal });
   document.addEventListener("click", closeMenu, { signal });
@@ -18,6 +26,25 @@ export default function ({ data, t, signal }) {
     if (/^[rc]$/i.test(event.key) && !typing) event.stopPropagation();
   };
   addEventListener("keydown", swallow, { capture: true, signal });
+  receive(data.reply);
+  return ({ reply }) => receive(reply);
+}
+
+function showConnection(t, signal) {
+  const line = document.body.appendChild(el("p.dl.connection", { "aria-live": "polite" }));
+  let onlineAt = performance.now();
+  const timer = setInterval(() => {
+    const { offline, waited, unsaved } = status();
+    if (!offline) onlineAt = performance.now();
+    const shown = Math.max(waited, performance.now() - onlineAt) > QUIET_MILLISECONDS;
+    const keys = shown ? [offline ? "offline" : "slow", unsaved && "kept"].filter(Boolean) : [];
+    const text = keys.map((key) => t(`site.link.${key}`)).join(" ");
+    if (line.textContent !== text) line.textContent = text;
+  }, 250);
+  signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    line.remove();
+  });
 }
 
 function closeMenu(event) {

@@ -45,6 +45,6 @@ function paint(canvas, lines, t) {
     if (answered) box("green", 620, y - 28, (280 * right) / answered, 30);
     write(result, WIDTH - MARGIN, y, `400 38px ${SANS}`, answered ? "ink" : "grey", "right", 210);
   });
-  const date = new Date().toLocaleDateString(document.documentElement.lang, { dateStyle: "long" });
+  const date = new Date().toLocaleDateString(t.language, { dateStyle: "long" });
   write(t("quiz.card.footer", { date }), MARGIN, HEIGHT - 45, `400 28px ${SANS}`, "grey");
 }

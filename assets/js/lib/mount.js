@@ -2,6 +2,8 @@
 // It runs afresh whenever its data changes; `signal` aborts the old one, and `state` is what
 // outlives that, such as a slider's position across a change of language. A view that must
 // not be redrawn under the learner's finger returns a function, which gets new data instead.
+// `send(action)` resolves only once Python has carried it out: see channel.js.
+import { send } from "./channel.js";
 import { el } from "./dom.js";
 import { translator } from "./text.js";
 
@@ -9,12 +11,12 @@ const states = new Map();
 const mounts = new WeakMap();
 const FOCUSABLE = "button, input, select, textarea, a[href]";
 
-export function mount({ parentElement, setTriggerValue }, payload, view) {
+export function mount(parentElement, { address, ...payload }, view) {
   if (!mounts.has(parentElement)) {
     mounts.set(parentElement, { root: parentElement.appendChild(el("div")) });
   }
   const mounted = mounts.get(parentElement);
-  mounted.send = (action) => setTriggerValue("action", action);
+  mounted.send = (action) => send(payload.key, address, action);
   const signature = JSON.stringify(payload);
   if (signature !== mounted.signature) {
     const kind = JSON.stringify([payload.key, payload.texts]);
@@ -42,7 +44,7 @@ function draw(mounted, payload, view) {
   mounted.update = view({
     root,
     data: payload.data,
-    t: translator(payload.texts),
+    t: Object.assign(translator(payload.texts), { language: payload.language }),
     state: states.get(payload.key),
     send: (action) => mounted.send(action),
     signal: mounted.controller.signal,

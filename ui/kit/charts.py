@@ -1,30 +1,25 @@
-"""Plotly figures in the lesson's look. plotly is imported only when one is drawn."""
+"""Charts in the lesson's look, as the plain dictionaries that plotly.js takes."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
-from typing import Any, Literal
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Any
 
-import streamlit as st
-
+from lesson.charts import Along, Chart, Curve, Point
+from ui.drawing import current_texts, here
+from ui.host import Figure
 from ui.kit import prose
-from ui.kit.language import current_texts
 
-Along = Literal["acceptance", "window", "tokens", "users", "position"]
-Part = dict[str, Any]  # of a figure, as plotly.js takes it
+Part = dict[str, Any]  # of a figure
+Crowds = Mapping[str, Counter[Point]]  # by the name of a vote: how many of the class guessed each
 
 # Okabe-Ito, darkened for contrast. assets/css/base.css has the same values.
-BLUE, GREEN, VERMILION, PURPLE, INK, GREY = (
-    "#005a94",
-    "#00694b",
-    "#b03f00",
-    "#8f3f6d",
-    "#1d2430",
-    "#59616e",
-)
+BLUE, GREEN, VERMILION, PURPLE = "#005a94", "#00694b", "#b03f00", "#8f3f6d"
+INK, GREY = "#1d2430", "#59616e"
 ORANGE = "#e69f00"  # too light for text
+_LINES = ((BLUE, "solid"), (GREY, "dash"), (GREEN, "dot"))
 
 
 @dataclass(frozen=True)
@@ -33,30 +28,24 @@ class _Axes:
     y_title: str = "chart.speedup"
     bar: float = 0.8  # the room for one bar of guesses
     place: Callable[[float], float] = float
+    step: float | None = None  # to which a class's guesses are rounded
+    answer_below: bool = False  # where its label goes if there is no guess to avoid
     ticks: tuple[int, ...] = ()
     hover: str = "%{customdata}: %{y:.2f}×"
 
 
+_DOUBLINGS = (2, 4, 8, 16, 32, 64, 128, 256)
 _AXES = {
-    "acceptance": _Axes("tokens.acceptance", bar=0.045, hover="%{x}: %{y:.2f}×"),
+    "acceptance": _Axes("tokens.acceptance", bar=0.045, step=0.05, hover="%{x}: %{y:.2f}×"),
     "window": _Axes("tokens.window"),
-    "tokens": _Axes("chart.tokens", "chart.time", 0.42),
-    "users": _Axes("chart.users", bar=0.36, place=math.log2, ticks=(2, 4, 8, 16, 32, 64, 128, 256)),
+    "tokens": _Axes("chart.tokens", "chart.time", 0.42, step=0.5, answer_below=True),
+    "users": _Axes("chart.users", bar=0.36, place=math.log2, answer_below=True, ticks=_DOUBLINGS),
     "position": _Axes("chart.position", "chart.right", hover="%{y:.0%}"),
 }
 
 
 @dataclass(frozen=True)
-class Curve:
-    name: str
-    x: Sequence[float]
-    y: Sequence[float]
-    colour: str = BLUE
-    dash: str = "solid"
-
-
-@dataclass(frozen=True)
-class Mark:
+class _Mark:
     name: str
     x: float
     y: float
@@ -65,54 +54,44 @@ class Mark:
     above: bool
 
 
-@dataclass(frozen=True)
-class Crowd:
-    """A class's guesses: how many there were of each."""
-
-    name: str
-    counts: Mapping[float, int]
-
-
-def guess_mark(x: float, y: float, *, above: bool = True) -> Mark:
-    return Mark(current_texts()("chart.your_guess"), x, y, PURPLE, "diamond-open", above)
-
-
-def line_chart(
-    curves: Sequence[Curve],
-    marks: Sequence[Mark],
-    crowds: Sequence[Crowd] = (),
-    *,
-    along: Along,
+def show(
+    chart: Chart,
     description: str,
-    width: int | Literal["stretch"] = "stretch",
+    *,
+    guess: Point | None = None,
+    crowds: Crowds | None = None,
+    width: int | None = None,
     projected: float | None = None,
 ) -> None:
     """A chart, and its numbers as a table. `projected` is a projector's size, where 1 is 720p."""
-    import plotly.graph_objects as go
-
-    zoom = 1.3 * projected if projected else 1
-    marks = [replace(mark, x=_AXES[along].place(mark.x)) for mark in marks]
-    layout = _layout(curves, marks, crowds, along, zoom)
+    zoom, along = 1.3 * projected if projected else 1, chart.along
+    marks = list(_marks(chart, guess))
+    layout = _layout(chart.curves, marks, crowds or {}, along, zoom)
     layout["height"] = round(420 * projected) if projected else 300
     traces = [
-        *_bars(crowds, along, layout["yaxis"]["range"][1], marks),
-        *(_line(curve, along, zoom) for curve in curves),
+        *_bars(crowds or {}, along, layout["yaxis"]["range"][1]),
+        *(_line(curve, look, along, zoom) for curve, look in zip(chart.curves, cycle(_LINES))),
         *(_point(mark, zoom) for mark in marks),
     ]
-    # plotly's own checks of a figure would take longer than all the rest of a page.
-    figure = go.Figure({"data": traces, "layout": layout}, _validate=False)
-    config = {"displayModeBar": False}
-    st.plotly_chart(figure, width=width, theme=None, config=config, alt=description)
+    here().elements.append(Figure({"data": traces, "layout": layout}, description, width))
     if not projected:
-        _show_numbers(curves, along)
+        _show_numbers(chart.curves, along)
+
+
+def _marks(chart: Chart, guess: Point | None) -> Iterator[_Mark]:
+    """Their labels point away from each other."""
+    texts, axes = current_texts(), _AXES[chart.along]
+    above = guess[1] > chart.answer[1][1] if guess and chart.answer else axes.answer_below
+    if guess:
+        x, y, above = axes.place(guess[0]), guess[1], above or not chart.answer
+        yield _Mark(texts("chart.your_guess"), x, y, PURPLE, "diamond-open", above)
+    if chart.answer:
+        name, (x, y) = chart.answer
+        yield _Mark(texts.say(name), axes.place(x), y, GREEN, "circle", not above)
 
 
 def _layout(
-    curves: Sequence[Curve],
-    marks: Sequence[Mark],
-    crowds: Sequence[Crowd],
-    along: Along,
-    zoom: float,
+    curves: Sequence[Curve], marks: Sequence[_Mark], crowds: Crowds, along: Along, zoom: float
 ) -> Part:
     texts, axes = current_texts(), _AXES[along]
     xs = [*map(axes.place, (*curves[0].x, *axes.ticks)), *(mark.x for mark in marks)]
@@ -123,15 +102,9 @@ def _layout(
     shapes = []
     if axes.y_title == "chart.speedup":
         across = {"xref": "paper", "x0": 0, "x1": 1, "y1": 1}
+        tint = {"fillcolor": VERMILION, "opacity": 0.07, "line": {"width": 0}}
         shapes = [
-            across
-            | {
-                "type": "rect",
-                "y0": 0,
-                "fillcolor": VERMILION,
-                "opacity": 0.07,
-                "line": {"width": 0},
-            },
+            across | {"type": "rect", "y0": 0} | tint,
             across | {"type": "line", "y0": 1, "line": {"color": GREY, "dash": "dot", "width": 2}},
         ]
         corner = {"x": high, "y": 0, "xanchor": "right", "yanchor": "bottom", "showarrow": False}
@@ -159,27 +132,27 @@ def _layout(
     }
 
 
-def _line(curve: Curve, along: Along, zoom: float) -> Part:
+def _line(curve: Curve, look: tuple[str, str], along: Along, zoom: float) -> Part:
     return {
         "type": "scatter",
         "x": [_AXES[along].place(x) for x in curve.x],
         "y": list(curve.y),
-        "name": curve.name,
+        "name": current_texts().say(curve.name),
         "mode": "lines" if along == "acceptance" else "lines+markers",
-        "line": {"color": curve.colour, "width": 4 * zoom, "dash": curve.dash},
+        "line": {"color": look[0], "width": 4 * zoom, "dash": look[1]},
         "marker": {"size": 9 * zoom},
         "customdata": list(curve.x),
         "hovertemplate": _AXES[along].hover + "<extra></extra>",
     }
 
 
-def _point(mark: Mark, zoom: float) -> Part:
+def _point(mark: _Mark, zoom: float) -> Part:
     look = {"color": mark.colour, "size": 17 * zoom, "symbol": mark.symbol, "line": {"width": 3}}
     at = {"type": "scatter", "x": [mark.x], "y": [mark.y], "name": mark.name, "mode": "markers"}
     return at | {"marker": look, "showlegend": False, "hoverinfo": "skip"}
 
 
-def _label(mark: Mark, across: float, zoom: float) -> Part:
+def _label(mark: _Mark, across: float, zoom: float) -> Part:
     return {
         "x": mark.x,
         "y": mark.y,
@@ -192,28 +165,31 @@ def _label(mark: Mark, across: float, zoom: float) -> Part:
     }
 
 
-def _bars(
-    crowds: Sequence[Crowd], along: Along, top: float, marks: Sequence[Mark]
-) -> Iterator[Part]:
+def _bars(crowds: Crowds, along: Along, top: float) -> Iterator[Part]:
     """Guesses, vote beside vote. Guesses at a time lie on their side, beside the true one."""
     axes, sideways = _AXES[along], along == "tokens"
-    most = max((count for crowd in crowds for count in crowd.counts.values()), default=1)
+    binned: dict[str, Counter[float]] = {name: Counter() for name in crowds}
+    for name, crowd in crowds.items():
+        for point, count in crowd.items():
+            value = point[sideways]
+            binned[name][round(value / axes.step) * axes.step if axes.step else value] += count
+    most = max((count for counts in binned.values() for count in counts.values()), default=1)
     looks = ((ORANGE, {"shape": "/", "fillmode": "overlay"}), (PURPLE, {}))[-len(crowds) :]
-    for index, crowd in enumerate(crowds):
-        places = [axes.place(guess) for guess in crowd.counts]
-        lengths = [n / most * (2.5 if sideways else 0.33 * top) for n in crowd.counts.values()]
+    for index, (name, counts) in enumerate(binned.items()):
+        places = [axes.place(guess) for guess in counts]
+        lengths = [n / most * (2.5 if sideways else 0.33 * top) for n in counts.values()]
         colour, pattern = looks[index]
         yield {
             "type": "bar",
             "x": lengths if sideways else places,
             "y": places if sideways else lengths,
             "orientation": "h" if sideways else "v",
-            "base": marks[0].x if sideways else 0,
+            "base": next(iter(crowds[name]))[0] if sideways else 0,
             "width": axes.bar / len(crowds),
             "offset": axes.bar * (index / len(crowds) - 0.5),
-            "name": crowd.name,
+            "name": name,
             "marker": {"color": colour, "pattern": pattern, "line": {"color": INK, "width": 1}},
-            "text": list(crowd.counts.values()),
+            "text": list(counts.values()),
             "textposition": "outside",
             "constraintext": "none" if len(crowds) == 1 else "both",
             "hoverinfo": "skip",
@@ -231,19 +207,5 @@ def _show_numbers(curves: Sequence[Curve], along: Along) -> None:
         [texts.number(x, "%" if by_rate else None), *(_said(c.y[i], along) for c in curves)]
         for i, x in list(enumerate(curves[0].x))[:: 10 if by_rate else 1]
     ]
-    header = [texts(_AXES[along].x_title), *(curve.name for curve in curves)]
+    header = [texts(_AXES[along].x_title), *(texts.say(curve.name) for curve in curves)]
     prose.show(prose.table(texts("chart.numbers"), header, rows))
-
-
-def warm_up() -> None:
-    """The first figure takes plotly most of a second, in which a whole class would be waiting."""
-    import plotly.graph_objects as go
-
-    go.Figure({"data": [{"type": "scatter"}, {"type": "bar"}]}, _validate=False).to_json()
-
-
-@cache
-def chart_script() -> str | None:
-    """Streamlit's plotly code is megabytes. Fetched while the learner thinks, it causes no wait."""
-    scripts = Path(st.__file__).parent.glob("static/static/js/PlotlyChart.*.js")
-    return next((f"static/js/{script.name}" for script in scripts), None)

@@ -1,0 +1,9 @@
+// Runs with the first prose, before any module has loaded. A term that is tapped by then must not
+// leave the page, so it is noted for lib/terms.js.
+document.addEventListener("click", (event) => {
+  const term = event.target.closest?.("a[data-term]")?.dataset.term;
+  if (!term || event.metaKey || event.ctrlKey || event.defaultPrevented) return;
+  event.preventDefault();
+  document.body.dataset.tappedTerm = term;
+  dispatchEvent(new Event("term"));
+});

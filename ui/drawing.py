@@ -1,0 +1,75 @@
+"""The page being drawn. Screens add to it through ui/kit, and read their host from it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from lesson.texts import FALLBACK, Texts, best_language, texts_for
+from ui.host import Element, Group, Host
+
+Action = dict[str, Any]
+Handler = Callable[[Action], None]
+Screens = Mapping[str, Mapping[str, Callable[[Any], None]]]  # by page and step; each takes a Step
+
+
+class Wait(Exception):
+    """The page needs something that only the browser has, and is drawn again when that comes."""
+
+
+@dataclass
+class Drawing:
+    host: Host
+    screens: Screens
+    arrived: bool = False  # the learner has just come here, and it is not merely drawn again
+    elements: list[Element] = field(default_factory=list)
+    handlers: dict[str, Handler] = field(default_factory=dict)  # by view
+    ignored: dict[str, str] = field(default_factory=dict)  # values in the URL that do not fit
+    expires: float | None = None  # seconds after which it should be drawn again
+
+    @cached_property
+    def address(self) -> str:
+        return f"{self.host.page}?{urlencode(self.host.query)}"
+
+    @cached_property
+    def chosen_language(self) -> str | None:
+        return best_language([self.host.query.get("lang", "")])
+
+    @cached_property
+    def texts(self) -> Texts:
+        return texts_for(self.chosen_language or best_language(self.host.languages) or FALLBACK)
+
+    def expire_in(self, seconds: float) -> None:
+        self.expires = min(seconds, self.expires or seconds)
+
+
+_current: ContextVar[Drawing] = ContextVar("drawing")
+here = _current.get
+
+
+def current_texts() -> Texts:
+    return here().texts
+
+
+@contextmanager
+def drawing_on(drawing: Drawing) -> Iterator[Drawing]:
+    token = _current.set(drawing)
+    try:
+        yield drawing
+    finally:
+        _current.reset(token)
+
+
+@contextmanager
+def group(name: str) -> Iterator[None]:
+    """What is drawn within is one element, however much that is."""
+    drawing, outer = here(), here().elements
+    outer.append(Group(name, inner := list[Element]()))
+    drawing.elements = inner
+    try:
+        yield
+    finally:
+        drawing.elements = outer

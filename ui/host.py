@@ -1,0 +1,82 @@
+"""All that `ui` knows of where it runs. A host describes a tab, and draws the elements it gets.
+
+`ui.frame.respond` is the one call between them.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from lesson.classroom.votes import Tally
+from models.catalog import PairChoice
+from models.installation import Obstacle
+from sim.records.pass_times import PassTimes
+from ui.live.job import Job, Work
+
+
+@dataclass(frozen=True)
+class Html:
+    markup: str  # empty: it only holds a place, so that what follows is not drawn afresh
+
+
+@dataclass(frozen=True)
+class View:
+    key: str
+    payload: Mapping[str, Any]  # for `mount` in assets/js/lib/mount.js
+
+
+@dataclass(frozen=True)
+class Figure:
+    figure: Mapping[str, Any]  # as plotly.js takes it
+    description: str
+    width: int | None = None
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    children: list["Element"]
+
+
+Element = Html | View | Figure | Group
+
+
+class Models(Protocol):
+    @property
+    def times(self) -> PassTimes | None:
+        """Of the pair that is loaded."""
+
+    def obstacle(self) -> Obstacle | None: ...
+
+    def download_bytes(self, choice: PairChoice) -> int | None:
+        """What running this pair would download, or None if only the Hub can tell."""
+
+    def start(self, choice: PairChoice, work: Work, agreed_bytes: int) -> Job:
+        """Nothing is downloaded beyond `agreed_bytes`, the size that the user was shown."""
+
+
+class Classroom(Protocol):
+    def show(self, poll: str | None, number: int, *, is_open: bool, slide: str) -> None: ...
+
+    def new_class(self) -> None: ...
+
+    def slide(self) -> str: ...
+
+    def tallies(self, poll: str) -> list[Tally]: ...
+
+    def count_hands(self, poll: str, number: int, counts: Mapping[str, int]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Host:
+    page: str
+    query: dict[str, str]  # a page may remove a value, and the host then changes the URL
+    state: dict[str, Any] = field(default_factory=dict)  # kept between one tab's requests
+    languages: Sequence[str] = ()  # that the browser prefers
+    # Where a key is needed to present and to run models: whether this browser has typed it.
+    key: Literal["not_needed", "typed", "missing"] = "not_needed"
+    models: Models | None = None
+    classroom: Classroom | None = None
+    is_connected: Callable[[], bool] = lambda: True  # may be asked later, from any thread
+    addresses: Callable[[], list[str]] = list  # where others find the lesson, likeliest first
+    chart_script: str | None = None  # worth fetching before the first chart is shown

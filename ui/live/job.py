@@ -1,0 +1,47 @@
+"""Work that a tab has asked of the models."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from sim.errors import DraftlabError
+
+if TYPE_CHECKING:
+    from models.pair import Pair
+
+GRACE_SECONDS = 3.0  # a tab that is back this quickly was not closed
+
+
+@dataclass
+class Job:
+    """Work in a thread of its own, so that reruns of the page neither stop nor repeat it."""
+
+    owner_is_there: Callable[[], bool] = lambda: True
+    id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    events: list[dict[str, Any]] = field(default_factory=list)
+    result: Any = None
+    error: DraftlabError | None = None
+    done: bool = False
+    stopped: bool = False
+    disturbed: bool = False  # others kept the server busy while it was being timed
+    _owner_seen: float = field(default_factory=time.monotonic)
+
+    def report(self, kind: str, **details: object) -> None:
+        self.events.append({"kind": kind, **details})
+
+    def stop(self) -> None:
+        self.stopped = True
+
+    def wanted(self) -> bool:
+        if self.owner_is_there():
+            self._owner_seen = time.monotonic()
+        return not self.stopped and time.monotonic() - self._owner_seen < GRACE_SECONDS
+
+    def checkpoint(self) -> None:
+        if not self.wanted():
+            raise DraftlabError("stopped")
+
+
+Work = Callable[["Pair", Job], object]

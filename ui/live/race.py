@@ -1,0 +1,138 @@
+"""The live page: a bet, then the prompt form, the race, the recordings and saved runs."""
+
+from html import escape
+
+from lesson import recordings
+from lesson.questions import bets
+from lesson.runs import findings
+from models import catalog
+from sim import limits
+from sim.drafters.kinds import DRAFTERS
+from sim.errors import DraftlabError
+from sim.records.run import RUN_FORMAT, Request
+from ui.drawing import Action, current_texts, here
+from ui.kit import files, prose
+from ui.kit.ask import Slot
+from ui.kit.prose import address, link, paragraph, tag
+from ui.kit.run_views import Shown, provenance_line, show_race, show_rows
+from ui.kit.steps import Step
+from ui.kit.views import view
+from ui.live.session import LiveSession, check_heads, live_session, offered_pairs
+
+_INSTALL_POLL_SECONDS = 3
+
+
+def bet(step: Step) -> None:
+    step.introduce()
+    texts, rates = current_texts(), bets.acceptance_by_prompt()
+    if given := Slot("live.bet", bets.easiest_prompt()).ask():
+        rows = [(texts(f"live.prompt.{n}"), r, texts.number(r, "%")) for n, r in rates.items()]
+        origin = recordings.recorded_run(given).origin
+        source = provenance_line("recorded", origin, findings.models(origin, texts))
+        prose.show(prose.bars(rows, "green wide"), source)
+        onward = address("live", step="race", recording=given)
+        prose.show(link(texts("live.bet.run_it"), onward, "button primary next"))
+
+
+def race(step: Step) -> None:
+    step.introduce()
+    session = live_session()
+    shown = session.shown_run()
+    show_form(session, shown)
+    session.show_status()
+    if session.job:
+        return
+    show_race(shown)
+    step.show_next_button()
+    show_recordings(session, shown)
+    is_tree = any(round_.parents for round_ in shown.run.speculative.rounds)
+    lede = paragraph("live.rows.tree" if is_tree else "live.rows.lede")
+    prose.show(tag("h2", current_texts().html("live.rows.title")), lede)
+    show_rows(shown.run)
+    files.file_buttons(
+        "live.files", RUN_FORMAT, shown.run, lambda run: session.show_own(Shown(run, "file"))
+    )
+
+
+def show_form(session: LiveSession, shown: Shown) -> None:
+    if not (models := here().host.models):
+        return prose.say("live.presenter_only", "notice")
+    if obstacle := models.obstacle():
+        if obstacle.passing:
+            here().expire_in(_INSTALL_POLL_SECONDS)
+        return prose.say(f"install.{obstacle.code}", "notice", **obstacle.values)
+    texts, pairs = current_texts(), offered_pairs()
+    sizes = [models.download_bytes(pair) for pair in pairs]
+
+    def run(action: Action) -> None:
+        offered = limits.Limit(0, len(pairs) - 1, whole=True)
+        index = int(offered.read("pair", action.get("pair")))
+        session.race(pairs[index], _request(action), agreed_bytes=sizes[index] or 0)
+
+    view(
+        "live-form",
+        texts=["live.form", "tokens"],
+        on_action=session.action(run),
+        prompts=[
+            {"label": texts(f"live.prompt.{name}"), "text": prompt}
+            for name, prompt in recordings.PROMPTS.items()
+        ],
+        pairs=[
+            {
+                "label": findings.short_name(pair.target),
+                "download": size,
+                "fast": _fits_the_fastest(pair),
+            }
+            for pair, size in zip(pairs, sizes, strict=True)
+        ],
+        drafters=[(name, texts(f"drafters.{name}.name")) for name in DRAFTERS],
+        fastest=recordings.fastest_drafter(),
+        longest_prompt=limits.PROMPT_CHARACTERS,
+        suggested=shown.run.request.prompt if "recording" in here().host.query else None,
+        running=session.job is not None,
+    )
+
+
+def show_recordings(session: LiveSession, shown: Shown) -> None:
+    texts = current_texts()
+    links = (
+        link(
+            texts(f"live.prompt.{name}"),
+            f"?recording={name}",
+            "pill",
+            data_keep="top",
+            aria_current="true" if shown.run is recordings.recorded_run(name) else None,
+        )
+        for name in recordings.ON_SHOW
+    )
+    title = tag("span", escape(texts("live.recordings")))
+    own = ""
+    if session.own_run and shown is not session.own_run:
+        own = link(texts("live.own_run"), address("live"), "pill")
+    prose.show(tag("div", title, *links, own, css="pills"), paragraph("live.poor_spanish", "aside"))
+
+
+def _fits_the_fastest(pair: catalog.PairChoice) -> bool:
+    try:
+        check_heads(pair, recordings.fastest_drafter())
+    except DraftlabError:
+        return False
+    return True
+
+
+def _request(action: Action) -> Request:
+    def number(name: str, limit: limits.Limit) -> float:
+        return limit.read(name, action.get(name))
+
+    prompt = str(action.get("prompt", ""))
+    # The browser sends a huge paste cut short, with its true length.
+    if isinstance(count := action.get("characters"), int) and count > limits.PROMPT_CHARACTERS:
+        raise DraftlabError("prompt_characters", count=count, limit=limits.PROMPT_CHARACTERS)
+    drafter = next((name for name in DRAFTERS if name == action.get("drafter")), "model")
+    return Request(
+        prompt,
+        None if action.get("auto") else int(number("window", limits.WINDOW)),
+        int(number("length", limits.NEW_TOKENS)),
+        number("temperature", limits.TEMPERATURE),
+        drafter=drafter,
+    )
