@@ -13,8 +13,7 @@ import transformers
 from transformers import AutoConfig, AutoTokenizer, DynamicCache, PreTrainedConfig
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
-from models import device
-from models.hub import Source
+from models import device, hub
 from models.vocabulary import Vocabulary
 from sim.errors import DraftlabError
 
@@ -23,7 +22,7 @@ _UNSTATED_CONTEXT_LENGTH = 2048
 
 @dataclass(frozen=True)
 class ModelSpec:
-    source: Source
+    source: hub.Source
     config: PreTrainedConfig
     model_class: Any
     shapes: dict[str, tuple[int, ...]]  # of the weights, by name
@@ -42,7 +41,7 @@ class ModelSpec:
         return replace(self, source=replace(self.source, missing={}))
 
 
-def read_spec(source: Source) -> ModelSpec:
+def read_spec(source: hub.Source) -> ModelSpec:
     name, folder = source.name, source.folder
     with damage_explained(name):
         described = json.loads((folder / "config.json").read_bytes())
@@ -59,7 +58,7 @@ def read_spec(source: Source) -> ModelSpec:
         with torch.device("meta"):
             weights = model_class(config).named_parameters()
         shapes = {key: tuple(tensor.shape) for key, tensor in weights}
-        if not any(any(folder.glob(pattern)) for pattern in ("tokenizer*", "vocab.json")):
+        if not any((folder / file).is_file() for file in hub.TOKENIZER_FILES):
             raise DraftlabError("model_damaged", name=name, detail="tokenizer.json")
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         # Only the end tokens are taken from the generation config: no penalty, no sampling.

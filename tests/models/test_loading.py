@@ -1,86 +1,20 @@
-"""What is refused, and how downloads behave, against a Hub of our own on loopback."""
+"""Which models are refused, in a folder or on a Hub of our own on loopback."""
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import torch
-from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
 from transformers import BertConfig, LlamaConfig, MambaConfig, T5Config
 
-from benchmarks.stage import free_port
-from models import device, hub
+from models import device
 from models.catalog import PairChoice
 from models.pair import plan_pair
-from sim.errors import DraftlabError
-from tests.fake_hub import fake_hub
 from tests.tiny_models import SIZES, byte_tokenizer, edit_json
 from tests.toys import refused
 
 ON_HUB = PairChoice("test/target", "test/draft")
-
-
-@pytest.fixture
-def served(tiny, tmp_path, monkeypatch):
-    """A Hub whose target is a copy that the test may damage."""
-    target = shutil.copytree(tiny.target, tmp_path / "target")
-    with fake_hub({"test/target": target, "test/draft": tiny.draft, "test/gated": target}) as fake:
-        monkeypatch.setattr(constants, "ENDPOINT", fake.url)
-        template = fake.url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
-        fake.target = target
-        yield fake
-
-
-def test_the_size_is_known_first_and_afterwards_no_network_is_needed(served, tiny):
-    plan = plan_pair(ON_HUB)
-    size = sum(Path(folder, "model.safetensors").stat().st_size for folder in tiny.names)
-    assert (plan.download_bytes, served.weights_fetched()) == (size, [])
-    assert hub.on_disk("test/target") is None
-    progress = []
-    plan.download(lambda done, total: progress.append((done, total)))
-    assert (progress[0], progress[-1]) == ((0, size), (size, size))
-    served.requests.clear()
-    assert plan_pair(ON_HUB).load().origin.target == "test/target"
-    assert served.requests == []
-
-
-def test_a_failed_or_stopped_download_can_be_tried_again(served):
-    def stop(done, total):
-        if done:
-            raise DraftlabError("stopped")
-
-    with refused("stopped"):
-        plan_pair(ON_HUB).download(stop)
-    served.broken = True
-    with refused("download_failed"):
-        plan_pair(ON_HUB).download(lambda *_: None)
-    served.broken = False
-    plan_pair(ON_HUB).download(lambda *_: None)
-    assert plan_pair(ON_HUB).download_bytes == 0
-
-
-def test_no_network(served, monkeypatch):
-    monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{free_port()}")
-    with refused("download_failed"):
-        plan_pair(ON_HUB)
-
-
-@pytest.mark.parametrize(
-    ("name", "code"),
-    [
-        ("test/absent", "unknown_model"),
-        ("./no/such/folder", "unknown_model"),
-        ("", "unknown_model"),
-        ("test/gated", "gated_model"),
-    ],
-)
-def test_ids_that_cannot_be_had(served, name, code):
-    with refused(code):
-        plan_pair(replace(ON_HUB, target=name))
 
 
 def pickled(folder):
