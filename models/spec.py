@@ -3,6 +3,7 @@
 import inspect
 import json
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -18,6 +19,9 @@ from models.vocabulary import Vocabulary
 from sim.errors import DraftlabError
 
 _UNSTATED_CONTEXT_LENGTH = 2048
+
+# transformers can fetch kernels, which are code, whenever a model is built, loaded or run.
+os.environ["USE_HUB_KERNELS"] = "NO"
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,12 @@ def read_spec(source: hub.Source) -> ModelSpec:
             raise DraftlabError(code, name=name)
         if described.get("quantization_config"):
             raise DraftlabError("quantised_model", name=name)
-        # A config can name an attention kernel on the Hub, which would be remote code too.
+        # A config can name attention and expert kernels on the Hub, which are remote code too.
         config = AutoConfig.from_pretrained(
-            folder, trust_remote_code=False, attn_implementation="eager"
+            folder,
+            trust_remote_code=False,
+            attn_implementation="eager",
+            experts_implementation=None,
         )
         model_class = _decoder_class(name, config)
         with torch.device("meta"):
@@ -70,7 +77,9 @@ def read_spec(source: hub.Source) -> ModelSpec:
 
 
 def check_same_tokens(target: ModelSpec, draft: ModelSpec) -> None:
-    if mismatch := target.vocabulary.first_mismatch(draft.vocabulary):
+    with damage_explained(target.source.name):  # this renders its chat template
+        mismatch = target.vocabulary.first_mismatch(draft.vocabulary, target.end_tokens)
+    if mismatch:
         token, in_target, in_draft = mismatch
         raise DraftlabError(
             "different_tokenizers",

@@ -1,6 +1,7 @@
 """Text to token ids and back."""
 
 import re
+from collections.abc import Set
 from functools import cached_property
 
 from transformers import PreTrainedTokenizerBase
@@ -55,21 +56,35 @@ class Vocabulary:
                 return bytes(_BYTE_OF_CHARACTER[character] for character in name)
         return text.encode()
 
-    def first_mismatch(self, other: "Vocabulary") -> tuple[int, str, str] | None:
-        """The lowest id that the two spell differently. One may have extra tokens at its end."""
+    def first_mismatch(self, other: "Vocabulary", ends: Set[int]) -> tuple[int, str, str] | None:
+        """The lowest id that the two spell differently. One may have extra tokens at its end.
+
+        A token that is special in both may differ, unless our prompts or `ends` use it.
+        """
         ours, theirs = self._names(), other._names()
-        for token in sorted(ours.keys() & theirs.keys()):
+        unused = (self._special() & other._special()).difference(ends, *self.around_a_prompt())
+        for token in sorted((ours.keys() & theirs.keys()) - unused):
             if ours[token] != theirs[token]:
                 return token, ours[token], theirs[token]
         return None
 
     def _as_chat(self, prompt: str) -> str:
-        message = {"role": "user", "content": prompt}
-        options = {"add_generation_prompt": True, "tokenize": False}
-        return str(self._tokenizer.apply_chat_template([message], **options))  # type: ignore[arg-type]
+        """With thinking off, since it would use up a short run before the answer began."""
+        chat = self._tokenizer.apply_chat_template(
+            [{"role": "user", "content": prompt}],
+            add_generation_prompt=True,
+            tokenize=False,
+            enable_thinking=False,  # each family has its own name for the switch
+            thinking=False,
+        )
+        # Some templates have no switch, and always open the thought.
+        return re.sub(r"<think>\s*\Z", "<think>\n\n</think>\n\n", str(chat))
 
     def _names(self) -> dict[int, str]:
         return {token: name for name, token in self._tokenizer.get_vocab().items()}
+
+    def _special(self) -> set[int]:
+        return {id_ for id_, token in self._tokenizer.added_tokens_decoder.items() if token.special}
 
     @cached_property
     def _anchor(self) -> list[int]:

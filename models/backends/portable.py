@@ -19,6 +19,7 @@ def load_model(spec: ModelSpec, device: str, precision: torch.dtype) -> Any:
         config=spec.config,
         dtype=precision,
         use_safetensors=True,
+        use_kernels=False,
         attn_implementation="sdpa" if spec.model_class._supports_sdpa else "eager",
         output_loading_info=True,
     )

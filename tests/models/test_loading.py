@@ -6,12 +6,23 @@ from dataclasses import replace
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import BertConfig, LlamaConfig, MambaConfig, T5Config
+from transformers import (
+    BertConfig,
+    LlamaConfig,
+    MambaConfig,
+    MixtralConfig,
+    PreTrainedModel,
+    T5Config,
+)
+from transformers.integrations import hub_kernels
 
 from models import device
 from models.catalog import PairChoice
 from models.pair import plan_pair
-from tests.tiny_models import SIZES, byte_tokenizer, edit_json
+from models.race import race
+from models.training.batched import BatchedTarget
+from sim.records.run import Request
+from tests.tiny_models import SIZES, byte_tokenizer, edit_json, save_model
 from tests.toys import refused
 
 ON_HUB = PairChoice("test/target", "test/draft")
@@ -74,6 +85,57 @@ def test_damaged_weights(served, tiny, kernels, damage, code):
     save_file(weights, path)
     with refused(code):
         plan_pair(replace(tiny, target=str(served.target))).load()
+
+
+def test_no_load_asks_for_hub_kernels(tiny, kernels, monkeypatch):
+    assert not hub_kernels._kernels_enabled()
+    monkeypatch.setenv("USE_HUB_KERNELS", "YES")
+    asked = []
+    monkeypatch.setattr(PreTrainedModel, "set_use_kernels", lambda _, on, *rest: asked.append(on))
+    plan = plan_pair(tiny)
+    plan.load()
+    BatchedTarget(plan.target, "cpu")
+    assert set(asked) == {False}
+
+
+def test_kernels_that_a_config_names_are_ignored(served, tmp_path):
+    folder = save_model(tmp_path / "experts", MixtralConfig(**SIZES, num_local_experts=2))
+    edit_json(
+        tmp_path / "experts" / "config.json",
+        attn_implementation="test/attention",
+        experts_implementation="sonicmoe",
+    )
+    assert race(plan_pair(PairChoice(folder, folder)).load(), Request("Hi", 2, 8)).identical
+    assert served.requests == []
+
+
+@pytest.mark.parametrize(
+    ("special", "template", "ends", "accepted"),
+    [
+        (True, None, [256], True),
+        (True, "{{ messages[0].content }}<end>", [256], True),
+        (True, "{{ messages[0].content }}<ours>", [256], False),
+        (True, None, [256, 257], False),
+        (False, None, [256], False),
+    ],
+    ids=["unused", "unused-chat", "in-the-template", "an-end-token", "ordinary"],
+)
+def test_only_an_unused_special_token_may_be_renamed(
+    tiny, tmp_path, special, template, ends, accepted
+):
+    for source, name in ((tiny.target, "ours"), (tiny.draft, "theirs")):
+        tokenizer = byte_tokenizer()
+        tokenizer.add_tokens([f"<{name}>"], special_tokens=special)
+        tokenizer.chat_template = template
+        tokenizer.save_pretrained(shutil.copytree(source, tmp_path / name))
+    edit_json(tmp_path / "ours" / "generation_config.json", eos_token_id=ends)
+    choice = PairChoice(str(tmp_path / "ours"), str(tmp_path / "theirs"))
+    if accepted:
+        assert race(plan_pair(choice).load(), Request("Hi", 2, 8)).identical
+    else:
+        with refused("different_tokenizers") as caught:
+            plan_pair(choice)
+        assert caught.value.values["token"] == 257
 
 
 def test_a_weights_file_cut_short(served, tiny):

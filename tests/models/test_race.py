@@ -107,6 +107,24 @@ def test_spelled_tokens_join_to_the_text(text, vocabulary):
     assert b"".join(map(vocabulary.spell, vocabulary.encode(text))) == text.encode()
 
 
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("{% if enable_thinking is false %}<think></think>{% endif %}", "<think></think>"),
+        ("{{ '</think>' if thinking is false else '<think>' }}", "</think>"),
+        ("{{ '<think>\\n' }}", "<think>\n\n</think>\n\n"),
+        ("", ""),
+    ],
+    ids=["enable_thinking", "thinking", "no-switch", "no-thinking"],
+)
+def test_thinking_is_off_in_runs_and_in_training(ending, expected):
+    tokenizer = byte_tokenizer()
+    tokenizer.chat_template = "<user>{{ messages[0].content }}<bot>" + ending
+    vocabulary = Vocabulary(tokenizer)
+    assert tokenizer.decode(vocabulary.encode_prompt("<think>")) == f"<user><think><bot>{expected}"
+    assert tokenizer.decode(vocabulary.around_a_prompt()[1]) == f"<bot>{expected}"
+
+
 def test_a_persons_guess_is_judged_in_one_pass(tiny, monkeypatch):
     monkeypatch.setenv("DRAFTLAB_KERNELS", "portable")
     truth = generate(reference(tiny.target), [5, 6], 4)
