@@ -13,14 +13,9 @@ from sim.tree import Parents
 class Network(Protocol):
     """Weights only, so it can be shared. Everything that a run changes is in its cache."""
 
-    @property
-    def kernels(self) -> str: ...
-
-    @property
-    def context_length(self) -> int: ...
-
-    @property
-    def vocabulary_size(self) -> int: ...
+    kernels: str  # the name of the back end that loaded it, set by `load_network`
+    context_length: int
+    vocabulary_size: int
 
     def new_cache(self) -> Any: ...
 

@@ -11,7 +11,7 @@ import torch
 import transformers
 
 from models import device, hub
-from models.backends.selection import bytes_needed, check_trees, load_network
+from models.backends.selection import BACKENDS, bytes_needed, check_trees, load_network
 from models.cached import CachedModel, Network
 from models.catalog import PairChoice
 from models.heads import files
@@ -55,7 +55,7 @@ class Pair:
     def heads(self, drafter: str) -> Heads:
         """Loaded and warmed up when first asked for."""
         if drafter not in self._heads:
-            heads = files.load(drafter, self.spec, packed=self.target.kernels != "portable")
+            heads = files.load(drafter, self.spec, packed=BACKENDS[self.target.kernels].packs_heads)
             check_trees(self.target, self.spec.source.name)
             with torch.inference_mode():
                 heads.guess(

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors import safe_open
 from transformers import AutoConfig, AutoTokenizer, DynamicCache, PreTrainedConfig
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
@@ -40,6 +41,12 @@ class ModelSpec:
     @property
     def context_length(self) -> int:
         return getattr(self.config, "max_position_embeddings", None) or _UNSTATED_CONTEXT_LENGTH
+
+    def stored_tensors(self) -> dict[str, Any]:
+        """The checkpoint's tensors by name, as slices that read nothing until they are indexed."""
+        with damage_explained(self.source.name):
+            files = [safe_open(file, "pt") for file in hub.weight_files(self.source.folder)]
+            return {name: file.get_slice(name) for file in files for name in file.offset_keys()}
 
     def downloaded(self) -> "ModelSpec":
         return replace(self, source=replace(self.source, missing={}))

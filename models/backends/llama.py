@@ -10,24 +10,29 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors import safe_open
-from transformers import PreTrainedConfig
 
+from models import hub
 from models.backends import kernels, linear
 from models.backends.kernels import Floats
 from models.backends.linear import Linear
+from models.spec import ModelSpec
 from sim import tree
 from sim.tree import Parents
 
 _EMBEDDINGS = "model.embed_tokens.weight"
 
 
-def supports(config: PreTrainedConfig) -> bool:
+def supports(spec: ModelSpec) -> bool:
+    config, shapes = spec.config, spec.shapes
+    if not spec.source.missing:
+        shapes = {name: tuple(t.get_shape()) for name, t in spec.stored_tensors().items()}
     return (
         config.model_type == "llama"
         and config.hidden_act == "silu"
         and not (config.attention_bias or config.mlp_bias)
         and not getattr(config, "sliding_window", None)
         and config.rope_parameters["rope_type"] == "default"
+        and shapes == spec.shapes  # the kernels check no bounds
     )
 
 
@@ -42,10 +47,10 @@ class _Layer:
 
 
 class LeanLlama:
-    kernels = "lean"
+    kernels: str
 
-    def __init__(self, config: PreTrainedConfig, files: Sequence[Path], *, exact: bool) -> None:
-        checkpoint = _Checkpoint(files)
+    def __init__(self, spec: ModelSpec, *, exact: bool) -> None:
+        config, checkpoint = spec.config, _Checkpoint(hub.weight_files(spec.source.folder))
         pack = linear.packed if exact else linear.rounded
 
         def fused(prefix: str, *names: str) -> Linear:

@@ -29,10 +29,11 @@ def load_model(spec: ModelSpec, device: str, precision: torch.dtype) -> Any:
 
 
 class TransformersNetwork:
+    kernels: str
+
     def __init__(self, spec: ModelSpec, device: str) -> None:
         # 16-bit activations flip near-ties, and then the two lanes are not identical.
         self.model = load_model(spec, device, torch.float32)
-        self.kernels = "portable"
         self.context_length = spec.context_length
         self.vocabulary_size: int = spec.config.vocab_size
         self._device = device

@@ -1,70 +1,112 @@
-"""Choosing, by probing, the fastest kernels that give a model's true logits."""
+"""The table of back ends, and choosing by probing the fastest that gives a model's true logits."""
 
 import os
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 import torch
-from safetensors import safe_open
 
-from models import hub
 from models.backends.portable import TransformersNetwork
 from models.cached import CachedModel, Network
 from models.spec import ModelSpec, damage_explained
 from sim.errors import DraftlabError
 from sim.protocols import Logits
 
-KERNELS = ("lean", "swapped", "portable")  # fastest first
 _PROBE = (1, 2, 3, 4)
 
 
-def kernels_for(spec: ModelSpec, device: str) -> str:
-    """DRAFTLAB_KERNELS names the fastest that may be used, to compare them or to rule them out."""
-    allowed = os.environ.get("DRAFTLAB_KERNELS") or KERNELS[0]
-    if allowed not in KERNELS:
-        raise DraftlabError(
-            "choice", name="DRAFTLAB_KERNELS", value=allowed, choices=", ".join(KERNELS)
-        )
-    is_16_bit, as_expected = _stored(spec)
+@dataclass(frozen=True)
+class Backend:
+    applies: Callable[[ModelSpec, str], bool]  # to this model on this device
+    load: Callable[[ModelSpec, str, bool], Network | None]  # None passes it to the next back end
+    target_bytes: float  # per parameter, at the peak of loading
+    draft_bytes: float
+    packs_heads: bool
+
+
+def _can_pack(spec: ModelSpec, device: str) -> bool:
     # Packing to 16 bits would round the weights of a float32 checkpoint.
-    if allowed == "portable" or device != "cpu" or not is_16_bit:
-        return "portable"
+    if spec.source.missing:  # until the weights arrive, go by what the config says
+        is_16_bit = spec.config.dtype in (torch.bfloat16, torch.float16)
+    else:
+        is_16_bit = all(t.get_dtype() in ("BF16", "F16") for t in spec.stored_tensors().values())
+    if device != "cpu" or not is_16_bit:
+        return False
     try:
-        from models.backends import linear, llama
+        from models.backends import linear
     except ImportError:  # numba is installed on x86 only
-        return "portable"
-    if not linear.works():
-        return "portable"
-    # The lean kernels check no bounds, so they get nothing but the shapes they were written for.
-    lean = allowed == "lean" and as_expected and llama.supports(spec.config)
-    return "lean" if lean else "swapped"
+        return False
+    return linear.works()
+
+
+def _lean_applies(spec: ModelSpec, device: str) -> bool:
+    if not _can_pack(spec, device):
+        return False
+    from models.backends import llama
+
+    return llama.supports(spec)
+
+
+def _load_lean(spec: ModelSpec, device: str, exact: bool) -> Network:
+    from models.backends.llama import LeanLlama
+
+    network = LeanLlama(spec, exact=exact)
+    _probe(network)
+    return network
+
+
+def _load_swapped(spec: ModelSpec, device: str, exact: bool) -> Network | None:
+    from models.backends.swap import swap_linear_layers
+
+    network = _load_portable(spec, device, exact)
+    expected = _probe(network)
+    # Some architectures reach into their linear layers, and then fail or go wrong.
+    with suppress(AttributeError, RuntimeError, TypeError):
+        swap_linear_layers(network.model)
+        if _gives_after_a_rejection(network, expected):
+            return network
+    return None
+
+
+def _load_portable(spec: ModelSpec, device: str, exact: bool) -> TransformersNetwork:
+    network = TransformersNetwork(spec, device)
+    if not _gives_after_a_rejection(network, _probe(network)):
+        raise DraftlabError("uncroppable_cache", name=spec.source.name)
+    return network
+
+
+BACKENDS = {  # fastest first; the last takes any model
+    "lean": Backend(_lean_applies, _load_lean, 2.3, 3.5, packs_heads=True),
+    "swapped": Backend(_can_pack, _load_swapped, 4, 4, packs_heads=True),
+    "portable": Backend(lambda spec, device: True, _load_portable, 4, 4, packs_heads=False),
+}
 
 
 def bytes_needed(spec: ModelSpec, device: str, *, exact: bool) -> int:
-    if kernels_for(spec, device) != "lean":
-        return 4 * spec.parameters
-    return int((2.3 if exact else 3.5) * spec.parameters)
+    backend = BACKENDS[next(_candidates(spec, device))]
+    return int((backend.target_bytes if exact else backend.draft_bytes) * spec.parameters)
 
 
 def load_network(spec: ModelSpec, device: str, *, exact: bool) -> Network:
     """A target must be `exact`. A drafter's weights may be rounded."""
     with damage_explained(spec.source.name):
-        kernels = kernels_for(spec, device)
-        if kernels == "lean":
-            from models.backends.llama import LeanLlama
+        for name in _candidates(spec, device):
+            if network := BACKENDS[name].load(spec, device, exact):
+                network.kernels = name
+                return network
+    raise AssertionError("the last back end must take any model")
 
-            files = hub.weight_files(spec.source.folder)
-            lean = LeanLlama(spec.config, files, exact=exact)
-            _probe(lean)
-            return lean
-        network = TransformersNetwork(spec, device)
-        expected = _probe(network)
-        if not _gives_after_a_rejection(network, expected):
-            raise DraftlabError("uncroppable_cache", name=spec.source.name)
-        if kernels == "portable" or _swapped(network, expected):
-            return network
-        del network
-        return TransformersNetwork(spec, device)
+
+def _candidates(spec: ModelSpec, device: str) -> Iterator[str]:
+    """DRAFTLAB_KERNELS names the fastest that may be used, to compare them or to rule them out."""
+    names = list(BACKENDS)
+    fastest = os.environ.get("DRAFTLAB_KERNELS") or names[0]
+    if fastest not in names:
+        choices = ", ".join(names)
+        raise DraftlabError("choice", name="DRAFTLAB_KERNELS", value=fastest, choices=choices)
+    return (name for name in names[names.index(fastest) :] if BACKENDS[name].applies(spec, device))
 
 
 def check_trees(network: Network, name: str) -> None:
@@ -84,32 +126,7 @@ def _probe(network: Network) -> Logits:
     return logits
 
 
-def _swapped(network: TransformersNetwork, expected: Logits) -> bool:
-    from models.backends.swap import swap_linear_layers
-
-    # Some architectures reach into their linear layers, and then fail or go wrong.
-    with suppress(AttributeError, RuntimeError, TypeError):
-        swap_linear_layers(network.model)
-        network.kernels = "swapped"
-        return _gives_after_a_rejection(network, expected)
-    return False
-
-
 def _gives_after_a_rejection(network: Network, expected: Logits) -> bool:
     model = CachedModel(network)
     model.logits((*_PROBE[:2], 0, 0), 1)
     return bool(np.allclose(model.logits(_PROBE, 2), expected, atol=1e-2))
-
-
-def _stored(spec: ModelSpec) -> tuple[bool, bool]:
-    """Whether the checkpoint is 16-bit, and whether it has just the tensors that are expected."""
-    if spec.source.missing:  # until the weights arrive, go by what the config says
-        return spec.config.dtype in (torch.bfloat16, torch.float16), True
-    types, shapes = set(), {}
-    with damage_explained(spec.source.name):
-        for file in hub.weight_files(spec.source.folder):
-            with safe_open(file, "pt") as tensors:
-                for name in tensors.keys():  # noqa: SIM118 (not a dict)
-                    types.add(tensors.get_slice(name).get_dtype())
-                    shapes[name] = tuple(tensors.get_slice(name).get_shape())
-    return types <= {"BF16", "F16"}, shapes == spec.shapes

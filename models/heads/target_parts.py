@@ -1,13 +1,9 @@
 """What heads need from the target's checkpoint, read without loading the model."""
 
 import hashlib
-from collections.abc import Iterator
-from typing import Any
 
 import torch
-from safetensors import safe_open
 
-from models import hub
 from models.spec import ModelSpec, damage_explained
 from sim import limits
 from sim.errors import DraftlabError
@@ -27,7 +23,7 @@ def fingerprint(target: ModelSpec) -> str:
     """Of a few values from every tensor, so that renaming or resharding a model changes nothing."""
     samples = []
     with damage_explained(target.source.name):
-        for _, tensor in _tensors(target):
+        for tensor in target.stored_tensors().values():
             values = (tensor[:1] if tensor.get_shape() else tensor[...]).flatten()
             samples.append(values[:_VALUES_SAMPLED].float().numpy().tobytes())
     return hashlib.sha256(b"".join(sorted(samples))).hexdigest()[:16]
@@ -36,7 +32,7 @@ def fingerprint(target: ModelSpec) -> str:
 def embeddings_and_head(target: ModelSpec) -> tuple[torch.Tensor, torch.Tensor]:
     with torch.device("meta"):
         model = target.model_class(target.config)
-    stored = dict(_tensors(target))
+    stored = target.stored_tensors()
 
     def read(module: torch.nn.Module) -> torch.Tensor:
         for name, weight in model.named_parameters(remove_duplicate=False):
@@ -46,10 +42,3 @@ def embeddings_and_head(target: ModelSpec) -> tuple[torch.Tensor, torch.Tensor]:
         raise DraftlabError("untrainable", name=target.source.name)
 
     return read(model.get_input_embeddings()), read(model.get_output_embeddings())
-
-
-def _tensors(target: ModelSpec) -> Iterator[tuple[str, Any]]:
-    for file in hub.weight_files(target.source.folder):
-        tensors = safe_open(file, "pt")
-        for name in tensors.keys():  # noqa: SIM118 (not a dict)
-            yield name, tensors.get_slice(name)

@@ -1,9 +1,11 @@
+import platform
 import shutil
 
 import pytest
 from huggingface_hub import constants
 
-from models.backends.selection import KERNELS
+from models import device
+from models.backends.selection import BACKENDS
 from models.pair import time_passes
 from tests.fake_hub import fake_hub
 
@@ -30,14 +32,16 @@ def served(tiny, tmp_path, monkeypatch):
         yield fake
 
 
-@pytest.fixture(params=KERNELS)
-def kernels(request, monkeypatch):
-    """Runs a test on the fast path, on swapped layers and on the portable fallback."""
-    if request.param != "portable":
-        from models import device
+@pytest.fixture
+def fast_machine():
+    """Decided by the hardware alone, so that broken fast kernels fail a test and do not skip it."""
+    return platform.machine() in ("x86_64", "AMD64") and device.choose("auto") == "cpu"
 
-        linear = pytest.importorskip("models.backends.linear")
-        if not linear.works() or device.choose("auto") != "cpu":
-            pytest.skip("this machine does not use the packed kernels")
+
+@pytest.fixture(params=BACKENDS)
+def kernels(request, monkeypatch, fast_machine):
+    """Runs a test on each back end."""
+    if request.param != "portable" and not fast_machine:
+        pytest.skip("the packed kernels are for x86 CPUs")
     monkeypatch.setenv("DRAFTLAB_KERNELS", request.param)
     return request.param

@@ -1,7 +1,9 @@
 """Logits, against an uncached pass of transformers' own model."""
 
+import subprocess
 import sys
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 import torch
 from transformers import GPT2Config, LlamaConfig, MistralConfig, Qwen2Config
 
+from models.backends import selection
 from models.cached import CachedModel
 from models.pair import plan_pair
 from models.race import race
@@ -22,6 +25,19 @@ from tests.tiny_models import (
     save_pair,
     uncached_logits,
 )
+from tests.toys import refused
+
+
+@pytest.fixture(autouse=True)
+def _no_back_end_ruled_out(monkeypatch):
+    monkeypatch.delenv("DRAFTLAB_KERNELS", raising=False)
+
+
+@pytest.fixture
+def linear(fast_machine):
+    if not fast_machine:
+        pytest.skip("the packed kernels are for x86 CPUs")
+    return import_module("models.backends.linear")
 
 
 def assert_true_logits(model, truth, tokens, rows):
@@ -75,10 +91,10 @@ def test_the_rounded_drafter_stays_close_to_its_model(tiny, kernels):
     ],
     ids=["sliding-window", "qwen2", "biases", "float32", "gpt2"],
 )
-def test_other_architectures_equal_generate(tmp_path, config, dtype, fastest):
+def test_other_architectures_equal_generate(tmp_path, config, dtype, fastest, fast_machine):
     choice = save_pair(tmp_path, config, dtype=dtype)
     pair = plan_pair(choice).load()
-    assert pair.target.kernels in (fastest, "portable")
+    assert pair.target.kernels == (fastest if fast_machine else "portable")
     run = race(pair, Request("Hello there", 4, 40))
     assert run.speculative.tokens == generate(reference(choice.target), run.prompt_tokens, 40)
     assert 0 < run.speculative.acceptance < 1
@@ -105,8 +121,38 @@ def test_the_generation_config_gives_its_end_tokens_and_nothing_else(tmp_path):
     assert run.plain.tokens == run.speculative.tokens == before[: before.index(before[9]) + 1]
 
 
-def test_without_the_packed_product_the_portable_path_is_used(tiny, monkeypatch):
-    linear = pytest.importorskip("models.backends.linear")
+def test_an_x86_cpu_gets_the_lean_kernels_unasked(tiny, fast_machine):
+    pair = plan_pair(tiny).load()
+    assert pair.target.kernels == pair.draft.kernels == ("lean" if fast_machine else "portable")
+
+
+def test_a_back_end_is_one_entry_in_the_table(tiny, monkeypatch):
+    portable = selection.BACKENDS["portable"]
+    table = {
+        "unfit": replace(portable, applies=lambda spec, device: False),
+        "declines": replace(portable, load=lambda *_: None, target_bytes=7, draft_bytes=9),
+        "new": portable,
+    }
+    monkeypatch.setattr(selection, "BACKENDS", table | selection.BACKENDS)
+    plan = plan_pair(tiny)
+    needed = [selection.bytes_needed(plan.target, "cpu", exact=exact) for exact in (True, False)]
+    assert needed == [7 * plan.target.parameters, 9 * plan.target.parameters]
+    assert plan.load().target.kernels == "new"
+    monkeypatch.setenv("DRAFTLAB_KERNELS", "absent")
+    with refused("choice"):
+        plan_pair(tiny)
+
+
+def test_a_swap_that_changes_the_logits_is_undone(tiny, linear, monkeypatch):
+    assert linear.works()
+    monkeypatch.setenv("DRAFTLAB_KERNELS", "swapped")
+    monkeypatch.setattr(linear, "packed", lambda weight: lambda x: x @ weight.numpy().T + 1)
+    network = plan_pair(tiny).load().target
+    assert network.kernels == "portable"
+    assert_true_logits(CachedModel(network), reference(tiny.target), range(9), 9)
+
+
+def test_without_the_packed_product_the_portable_path_is_used(tiny, linear, monkeypatch):
     monkeypatch.setattr(linear, "works", linear.works.__wrapped__)
     monkeypatch.setattr(linear, "packed", lambda weight: torch.ops.quantized.gone(weight))
     assert plan_pair(tiny).load().target.kernels == "portable"
@@ -114,16 +160,23 @@ def test_without_the_packed_product_the_portable_path_is_used(tiny, monkeypatch)
     assert plan_pair(tiny).load().target.kernels == "portable"
 
 
-def test_without_numba_the_portable_path_is_used(tiny, monkeypatch):
-    monkeypatch.setitem(sys.modules, "numba", None)
-    for name in ("kernels", "linear", "llama"):
-        monkeypatch.setitem(sys.modules, f"models.backends.{name}", None)
-        monkeypatch.delattr(f"models.backends.{name}", raising=False)
-    assert plan_pair(tiny).load().target.kernels == "portable"
+def test_without_numba_the_portable_path_is_used(tiny):
+    """In a fresh process, where no module has imported numba yet."""
+    script = (
+        "import sys; sys.modules['numba'] = None\n"
+        "from models.catalog import PairChoice\n"
+        "from models.planning import fresh_plan\n"
+        "from models.race import Request, race\n"
+        "pair = fresh_plan(PairChoice(*sys.argv[1:], 'cpu')).load()\n"
+        "print(pair.target.kernels, race(pair, Request('Hi', 2, 8)).identical)"
+    )
+    command = [sys.executable, "-c", script, tiny.target, tiny.draft]
+    output = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
+    assert output.split() == ["portable", "True"]
 
 
-def test_the_compiled_activation_is_accurate_and_lets_nan_through():
-    kernels = pytest.importorskip("models.backends.kernels")
+def test_the_compiled_activation_is_accurate_and_lets_nan_through(linear):
+    kernels = import_module("models.backends.kernels")
     gates = np.concatenate([np.linspace(-80, 200, 9999), [np.nan]]).astype(np.float32)
     result = kernels.gated_silu(np.concatenate([gates, np.ones_like(gates)])[None])[0]
     np.testing.assert_allclose(result, gates / (1 + np.exp(-gates.astype(float))), rtol=5e-7)
