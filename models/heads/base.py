@@ -43,6 +43,8 @@ class DraftCache:
 class Heads(nn.Module):
     # The share of anchors that each position trains on. Later ones matter less, and cost the same.
     shares: ClassVar[tuple[float, ...]]
+    epochs: ClassVar[int]  # of training, by default
+    starts_from: ClassVar[str | None] = None  # the kind whose trained weights it begins with
     vocabulary: Tensor  # the ids that can be drafted
     mean: Tensor
     spread: Tensor

@@ -14,6 +14,8 @@ from sim.sampling import TOP_K
 
 class DSpark(LayerHeads):
     shares = (0.6, 0.6, 0.4, 0.25)
+    epochs = 1
+    starts_from = "eagle"  # they share a layer
 
     def __init__(self, width: int, draft_vocabulary: int) -> None:
         super().__init__(width, draft_vocabulary)

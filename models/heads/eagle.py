@@ -16,6 +16,7 @@ _HOPE = 0.75  # what is assumed of a guess's best child, in deciding whether to 
 
 class Eagle(LayerHeads):
     shares = (1.0, 0.3, 0.12, 0.04)
+    epochs = 3
 
     def training_forward(self, texts: TrainingBatch) -> list[Attempt]:
         pairs, entries = self.read_all(texts.states, texts.tokens)

@@ -9,13 +9,10 @@ from safetensors.torch import load_file
 from models import heads_store
 from models.heads import target_parts
 from models.heads.base import Heads
-from models.heads.dspark import DSpark
-from models.heads.eagle import Eagle
-from models.heads.medusa import Medusa
+from models.heads.kinds import KINDS
 from models.spec import ModelSpec
 from sim.errors import DraftlabError
 
-KINDS: dict[str, type[Heads]] = {"medusa": Medusa, "eagle": Eagle, "dspark": DSpark}
 _SCALE = ".scale"
 
 

@@ -15,6 +15,7 @@ _BRANCHES = 3  # guesses per position that get children
 
 class Medusa(Heads):
     shares = (1.0, 0.4, 0.2, 0.1)
+    epochs = 2
 
     def __init__(self, width: int, draft_vocabulary: int) -> None:
         super().__init__(width, draft_vocabulary)

@@ -17,6 +17,7 @@ from models import device, heads_store
 from models.folders import data_folder
 from models.heads import files, target_parts
 from models.heads.base import Heads
+from models.heads.kinds import KINDS
 from models.spec import ModelSpec
 from models.training import shards
 from models.training.batched import fastest_precision
@@ -25,8 +26,7 @@ from models.training.trainer import Trainer
 from sim.errors import DraftlabError
 from sim.records.heads_card import CARD_FORMAT, METADATA_KEY, HeadsCard, TrainingRecipe
 
-EPOCHS: dict[str, int] = {"medusa": 2, "eagle": 3, "dspark": 1}
-STARTS_FROM: dict[str, str] = {"dspark": "eagle"}  # they share a layer
+STARTS_FROM = {name: kind.starts_from for name, kind in KINDS.items() if kind.starts_from}
 _DRAFT_VOCABULARY = 8192
 _SEED = 0
 Progress = Callable[[int, int], None]  # (done, in all); it may raise
@@ -59,9 +59,9 @@ class TrainingJob:
             training_tokens=answer_length(corpus.training),
             validation_tokens=answer_length(corpus.validation),
             held_out_prompts=len(self._held_out),
-            epochs=epochs or EPOCHS[drafter],
+            epochs=epochs or heads.epochs,
             draft_vocabulary=len(heads.vocabulary),
-            starts_from=STARTS_FROM.get(drafter),
+            starts_from=heads.starts_from,
             seed=_SEED,
         )
         size = self._target.config.vocab_size
@@ -98,9 +98,9 @@ class TrainingJob:
         embeddings, head = target_parts.embeddings_and_head(self._target)
         size = min(_DRAFT_VOCABULARY, len(head))
         torch.manual_seed(_SEED)
-        heads = files.KINDS[drafter](head.shape[1], size)
-        if drafter in STARTS_FROM:
-            earlier = load_file(self._stored(STARTS_FROM[drafter]))
+        heads = KINDS[drafter](head.shape[1], size)
+        if heads.starts_from:
+            earlier = load_file(self._stored(heads.starts_from))
             heads.load_state_dict(files.dequantise(earlier), strict=False)
         else:
             heads.vocabulary = self._corpus.commonest_tokens(size, len(head))

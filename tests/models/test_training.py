@@ -9,14 +9,17 @@ from transformers import GPT2Config
 
 from models import hub
 from models.catalog import PairChoice
+from models.heads.eagle import Eagle
+from models.heads.kinds import KINDS
 from models.pair import plan_pair
 from models.race import race
 from models.spec import read_spec
 from models.training import batched, shards, trainer
 from models.training.corpus import Corpus
-from models.training.job import TrainingJob
+from models.training.job import STARTS_FROM, TrainingJob
 from models.training.openings import pick_opening
 from models.training.writer import Writer
+from sim.drafters.kinds import TRAINED
 from sim.records.heads_card import read_card
 from sim.records.run import Request
 from tests.tiny_models import SIZES, reference, save_model
@@ -107,6 +110,26 @@ def test_an_interrupted_run_ends_with_the_same_weights(tiny, texts_written, monk
     assert seen[5:8] == [5, 5, 6]
     assert read_card(file).accuracy == card.accuracy
     assert all(tensor.equal(expected[name]) for name, tensor in load_file(file).items())
+
+
+def test_the_tables_of_heads_and_of_drafters_agree():
+    assert set(KINDS) == set(TRAINED)
+    assert STARTS_FROM["dspark"] == "eagle"
+    # `draftlab train` goes in this order.
+    assert all(TRAINED.index(first) < TRAINED.index(name) for name, first in STARTS_FROM.items())
+
+
+def test_a_kind_of_heads_is_one_class_and_one_entry(tiny, texts_written, monkeypatch):
+    class Tuned(Eagle):
+        epochs = 2
+        starts_from = "eagle"
+
+    monkeypatch.setitem(KINDS, "tuned", Tuned)
+    job = TrainingJob(spec(tiny.target), "cpu", 20_000, [])
+    job.train("eagle", 1, quietly)
+    card, _ = job.train("tuned", None, quietly)
+    assert (card.drafter, card.recipe.epochs, card.recipe.starts_from) == ("tuned", 2, "eagle")
+    assert job.has("tuned")
 
 
 def test_only_missing_or_damaged_texts_are_written_again(tiny, texts_written):
