@@ -22,7 +22,7 @@ def packed(weight: torch.Tensor) -> Linear:
     return lambda x: product(torch.from_numpy(x), weights).numpy()
 
 
-def rounded(weight: torch.Tensor, *, reads_prompts: bool = True) -> Linear:
+def quantised(weight: torch.Tensor, *, reads_prompts: bool = True) -> Linear:
     """8-bit weights, for drafters only: a worse guess can cost speed but never changes the text.
 
     `weight` is overwritten.

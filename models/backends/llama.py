@@ -51,7 +51,7 @@ class LeanLlama:
 
     def __init__(self, spec: ModelSpec, *, exact: bool) -> None:
         config, checkpoint = spec.config, _Checkpoint(hub.weight_files(spec.source.folder))
-        pack = linear.packed if exact else linear.rounded
+        pack = linear.packed if exact else linear.quantised
 
         def fused(prefix: str, *names: str) -> Linear:
             return pack(checkpoint.stacked([f"{prefix}.{name}_proj.weight" for name in names]))
@@ -70,7 +70,7 @@ class LeanLlama:
         def head() -> Linear:
             name = _EMBEDDINGS if config.tie_word_embeddings else "lm_head.weight"
             weight = checkpoint.tensor(name).float()
-            return linear.packed(weight) if exact else linear.rounded(weight, reads_prompts=False)
+            return linear.packed(weight) if exact else linear.quantised(weight, reads_prompts=False)
 
         self._config = config
         self.context_length: int = config.max_position_embeddings

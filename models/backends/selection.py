@@ -65,14 +65,14 @@ def _load_swapped(spec: ModelSpec, device: str, exact: bool) -> Network | None:
     # Some architectures reach into their linear layers, and then fail or go wrong.
     with suppress(AttributeError, RuntimeError, TypeError):
         swap_linear_layers(network.model)
-        if _gives_after_a_rejection(network, expected):
+        if _matches_after_rollback(network, expected):
             return network
     return None
 
 
 def _load_portable(spec: ModelSpec, device: str, exact: bool) -> TransformersNetwork:
     network = TransformersNetwork(spec, device)
-    if not _gives_after_a_rejection(network, _probe(network)):
+    if not _matches_after_rollback(network, _probe(network)):
         raise DraftlabError("uncroppable_cache", name=spec.source.name)
     return network
 
@@ -126,7 +126,7 @@ def _probe(network: Network) -> Logits:
     return logits
 
 
-def _gives_after_a_rejection(network: Network, expected: Logits) -> bool:
+def _matches_after_rollback(network: Network, expected: Logits) -> bool:
     model = CachedModel(network)
     model.logits((*_PROBE[:2], 0, 0), 1)
     return bool(np.allclose(model.logits(_PROBE, 2), expected, atol=1e-2))

@@ -1,4 +1,4 @@
-"""What all heads share: the target's embeddings and output head, borrowed and never trained."""
+"""What all heads share: the target's embeddings and output head, which stay frozen."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -24,8 +24,8 @@ class TrainingBatch(NamedTuple):
     anchors: Tensor  # (text, anchor), in random order
 
 
-class Attempt(NamedTuple):
-    """One position's guesses from the first few anchors."""
+class Prediction(NamedTuple):
+    """The heads' output for one position ahead, from the first few anchors."""
 
     states: Tensor  # what the target's own state should turn out to be
     logits: Tensor
@@ -34,10 +34,10 @@ class Attempt(NamedTuple):
 
 @dataclass
 class DraftCache:
-    """What heads with attention keep of one run's text."""
+    """The KV cache of heads with attention, for one run."""
 
     tokens: list[int] = field(default_factory=list)
-    entries: Tensor | None = None
+    kv: Tensor | None = None  # keys and values side by side, one row per position
 
 
 class Heads(nn.Module):
@@ -56,12 +56,12 @@ class Heads(nn.Module):
         self.register_buffer("spread", torch.ones(width))
         self.sharpness = nn.Parameter(torch.ones(1))
 
-    def training_forward(self, texts: TrainingBatch) -> list[Attempt]:
+    def training_forward(self, batch: TrainingBatch) -> list[Prediction]:
         """Guess each position from many anchors at once, told the true tokens before it."""
         raise NotImplementedError
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache, prune: Prune
+        self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache, prune: Prune
     ) -> list[Guess]:
         """`states` are the target's, after every token but the last. Parents come first.
 
@@ -69,37 +69,38 @@ class Heads(nn.Module):
         """
         raise NotImplementedError
 
-    def ready_to_draft(self) -> None:
+    def prepare_for_inference(self) -> None:
         """Called once, when the weights are final."""
 
-    def borrow(self, embeddings: Tensor, head: Tensor) -> None:
+    def tie_to_target(self, embeddings: Tensor, head: Tensor) -> None:
+        """Share its embeddings, and the rows of its output head that can be drafted."""
         self._embeddings = embeddings
-        self._usual_embedding = embeddings[self.vocabulary].float().mean(0)
+        self._mean_embedding = embeddings[self.vocabulary].float().mean(0)
         rows = head[self.vocabulary].float()
         rows -= rows.mean(0)  # the same softmax from smaller logits, which bfloat16 holds better
-        self.borrowed_head = nn.Linear(rows.shape[1], len(rows), device="meta")
-        self.borrowed_head.weight = nn.Parameter(rows * self.spread, requires_grad=False)
-        self.borrowed_head.bias = nn.Parameter(rows @ self.mean, requires_grad=False)
+        self.lm_head = nn.Linear(rows.shape[1], len(rows), device="meta")
+        self.lm_head.weight = nn.Parameter(rows * self.spread, requires_grad=False)
+        self.lm_head.bias = nn.Parameter(rows @ self.mean, requires_grad=False)
 
     def own_weights(self) -> dict[str, Tensor]:
-        return {k: v for k, v in self.state_dict().items() if not k.startswith("borrowed")}
+        return {k: v for k, v in self.state_dict().items() if not k.startswith("lm_head")}
 
     def standardised(self, states: Tensor) -> Tensor:
         return (states - self.mean) / self.spread
 
     def embedded(self, tokens: Tensor) -> Tensor:
-        return normalised(self._embeddings[tokens].float() - self._usual_embedding)
+        return rms_norm(self._embeddings[tokens].float() - self._mean_embedding)
 
     def logits(self, states: Tensor) -> Tensor:
-        logits: Tensor = self.borrowed_head(states * self.sharpness)
+        logits: Tensor = self.lm_head(states * self.sharpness)
         return logits
 
-    def attempt(self, states: Tensor) -> Attempt:
-        return Attempt(states, self.logits(states))
+    def predict(self, states: Tensor) -> Prediction:
+        return Prediction(states, self.logits(states))
 
-    def anchors_for(self, position: int, texts: TrainingBatch) -> Tensor:
+    def anchors_for(self, position: int, batch: TrainingBatch) -> Tensor:
         share = self.shares[position] if self.training else 1
-        return texts.anchors[:, : math.ceil(share * texts.anchors.shape[1])]
+        return batch.anchors[:, : math.ceil(share * batch.anchors.shape[1])]
 
     def choices(self, logits: Tensor, count: int) -> list[list[Choice]]:
         """The best `count` tokens of each row."""
@@ -116,7 +117,7 @@ def children(parent: Guess | None, choices: Sequence[Choice]) -> list[Guess]:
     ]
 
 
-def normalised(x: Tensor) -> Tensor:
+def rms_norm(x: Tensor) -> Tensor:
     return nn.functional.rms_norm(x, x.shape[-1:], eps=1e-6)
 
 
@@ -128,10 +129,10 @@ def at(values: Tensor, places: Tensor) -> Tensor:
 
 def bottleneck(width: int, inner: int) -> nn.Sequential:
     """A correction to add to a state. It starts at zero."""
-    return nn.Sequential(nn.Linear(width, inner), nn.SiLU(), starting_at_zero(inner, width))
+    return nn.Sequential(nn.Linear(width, inner), nn.SiLU(), zero_linear(inner, width))
 
 
-def starting_at_zero(inputs: int, outputs: int) -> nn.Linear:
+def zero_linear(inputs: int, outputs: int) -> nn.Linear:
     linear = nn.Linear(inputs, outputs, bias=False)
     nn.init.zeros_(linear.weight)
     return linear

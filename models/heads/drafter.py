@@ -19,7 +19,7 @@ class HeadsDrafter:
     heads: Heads
     target: CachedModel  # the one that verifies, whose states come free with each pass
     window: Window
-    memory: DraftCache = field(default_factory=DraftCache)
+    cache: DraftCache = field(default_factory=DraftCache)
 
     @torch.inference_mode()
     def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
@@ -27,5 +27,5 @@ class HeadsDrafter:
         if not (limit and states) or len(states) < len(tokens) - 1:
             return Draft()  # the first pass has yet to read the prompt
         prune = partial(worth_verifying, window=self.window, limit=limit)
-        guesses = self.heads.guess(states, tokens, self.memory, prune)
+        guesses = self.heads.guess(states, tokens, self.cache, prune)
         return likeliest_tree(guesses, self.window, limit, self.target.vocabulary_size)

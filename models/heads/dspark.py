@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from models.heads import base
-from models.heads.base import Attempt, DraftCache, Prune, TrainingBatch
+from models.heads.base import DraftCache, Prediction, Prune, TrainingBatch
 from models.heads.layer import LayerHeads, distances_from
 from sim.drafters.guesses import Guess
 from sim.sampling import TOP_K
@@ -22,37 +22,39 @@ class DSpark(LayerHeads):
         rank = width * 2 // 5
         self.slots = nn.ModuleList(base.bottleneck(width, width // 4) for _ in self.shares)
         self.markov_in = nn.Linear(2 * width, rank)
-        self.markov_out = base.starting_at_zero(rank, width)
+        self.markov_out = base.zero_linear(rank, width)
         self.confidence = nn.Linear(rank + 1, 1)
 
-    def training_forward(self, texts: TrainingBatch) -> list[Attempt]:
-        pairs, entries = self.read_all(texts.states, texts.tokens)
-        attempts = []
+    def training_forward(self, batch: TrainingBatch) -> list[Prediction]:
+        pairs, kv = self.prefill(batch.states, batch.tokens)
+        predictions = []
         for position in range(base.POSITIONS):
-            anchors = self.anchors_for(position, texts)
+            anchors = self.anchors_for(position, batch)
             slot = self._slot(position, base.at(pairs, anchors))
-            states = self.layer(slot, entries, distances_from(anchors, entries))
-            code = self._code(states, base.at(texts.tokens, anchors + position + 1))
+            states = self.layer(slot, kv, distances_from(anchors, kv))
+            code = self._code(states, base.at(batch.tokens, anchors + position + 1))
             states = states + self.markov_out(code)
             logits = self.logits(states)
-            attempts.append(Attempt(states, logits, self._log_odds(code.detach(), logits.detach())))
-        return attempts
+            predictions.append(
+                Prediction(states, logits, self._log_odds(code.detach(), logits.detach()))
+            )
+        return predictions
 
-    def ready_to_draft(self) -> None:
-        """Works out what each number of a code adds to each logit."""
+    def prepare_for_inference(self) -> None:
+        """Folds the Markov head's output layer into the output head, to save a product a token."""
         self._markov_table = nn.Linear(self.markov_out.in_features, len(self.vocabulary), False)
-        table = self.sharpness * self.borrowed_head.weight @ self.markov_out.weight
+        table = self.sharpness * self.lm_head.weight @ self.markov_out.weight
         self._markov_table.weight = nn.Parameter(table)
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache, prune: Prune
+        self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache, prune: Prune
     ) -> list[Guess]:
-        pair, entries, distances = self.read_on(states, tokens, memory)
+        pair, kv, distances = self.extend_cache(states, tokens, cache)
         slots = torch.cat([self._slot(position, pair) for position in range(base.POSITIONS)], 1)
-        (block,) = self.layer(slots, entries, distances)
+        (block,) = self.layer(slots, kv, distances)
         guesses: list[Guess] = []
         token, chance = tokens[-1], 1.0
-        # The block is drafted. All that goes token by token is this low-rank nudge.
+        # The block is drafted. All that goes token by token is this low-rank correction.
         for state, logits in zip(block.split(1), self.logits(block).split(1), strict=True):
             code = self._code(state, torch.tensor([token]))
             logits = logits + self._markov_table(code)

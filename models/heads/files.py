@@ -30,8 +30,8 @@ def load(drafter: str, target: ModelSpec, *, packed: bool) -> Heads:
         weights = dequantise(load_file(file))
         heads = KINDS[drafter](head.shape[1], len(weights["vocabulary"]))
         heads.load_state_dict(weights)
-        heads.borrow(embeddings, head)
-        heads.ready_to_draft()
+        heads.tie_to_target(embeddings, head)
+        heads.prepare_for_inference()
         if heads.vocabulary.min() < 0 or not all(w.isfinite().all() for w in weights.values()):
             raise ValueError(file)
     except (SafetensorError, OSError, LookupError, RuntimeError, ValueError) as error:

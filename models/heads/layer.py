@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from models.cached import shared_length
-from models.heads.base import DraftCache, Heads, normalised, starting_at_zero
+from models.heads.base import DraftCache, Heads, rms_norm, zero_linear
 
 _ATTENTION_HEADS = 8
 
@@ -21,26 +21,26 @@ class Layer(nn.Module):
         inner, wide = _ATTENTION_HEADS * min(64, width // 4), width * 4 // 3
         self.query = nn.Linear(width, inner, bias=False)
         self.key_and_value = nn.Linear(width, 2 * inner, bias=False)
-        self.mix = starting_at_zero(inner, width)
+        self.mix = zero_linear(inner, width)
         self.gate_and_up = nn.Linear(width, 2 * wide, bias=False)
-        self.down = starting_at_zero(wide, width)
+        self.down = zero_linear(wide, width)
         slopes = 2.0 ** -torch.linspace(1, 10, _ATTENTION_HEADS)
         self.register_buffer("slopes", slopes[:, None, None])
 
-    def remember(self, x: Tensor) -> Tensor:
-        entries: Tensor = self.key_and_value(normalised(x))
-        return entries
+    def project_kv(self, x: Tensor) -> Tensor:
+        kv: Tensor = self.key_and_value(rms_norm(x))
+        return kv
 
-    def forward(self, x: Tensor, entries: Tensor, distances: Tensor) -> Tensor:
-        """`distances` is (text, row of x, entry), and infinite where a row may not look."""
+    def forward(self, x: Tensor, kv: Tensor, distances: Tensor) -> Tensor:
+        """`distances` is (text, row of x, row of kv), and infinite where a row may not look."""
         query, keys, values = (
             part.unflatten(-1, (_ATTENTION_HEADS, -1)).transpose(1, 2)
-            for part in (self.query(normalised(x)), *entries.chunk(2, -1))
+            for part in (self.query(rms_norm(x)), *kv.chunk(2, -1))
         )
         scores = query * query.shape[-1] ** -0.5 @ keys.mT - self.slopes * distances[:, None]
         mixed = scores.softmax(-1) @ values
         x = x + self.mix(mixed.transpose(1, 2).flatten(2))
-        gate, up = self.gate_and_up(normalised(x)).chunk(2, -1)
+        gate, up = self.gate_and_up(rms_norm(x)).chunk(2, -1)
         result: Tensor = x + self.down(nn.functional.silu(gate) * up)
         return result
 
@@ -57,24 +57,24 @@ class LayerHeads(Heads):
         pairs: Tensor = self.fuse(torch.cat([states, self.embedded(next_tokens)], -1))
         return pairs
 
-    def read_all(self, states: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
+    def prefill(self, states: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
         pairs = self.paired(states[:, :-1], tokens[:, 1:])
-        return pairs, self.layer.remember(pairs)
+        return pairs, self.layer.project_kv(pairs)
 
-    def read_on(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache
+    def extend_cache(
+        self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """The last pair, every entry and their distances. Only the target's true states stay."""
-        start = max(min(shared_length(memory.tokens, tokens), len(states)) - 1, 0)
+        """The last pair, all keys and values, and their distances. No guessed state is cached."""
+        start = max(min(shared_length(cache.tokens, tokens), len(states)) - 1, 0)
         fresh = self.standardised(torch.stack(list(states[start:])))
         pairs = self.paired(fresh[None], torch.tensor([tokens[start + 1 :]]))
-        entries = self.layer.remember(pairs)
-        if memory.entries is not None:
-            entries = torch.cat([memory.entries[:, :start], entries], 1)
-        memory.tokens, memory.entries = list(tokens), entries
-        return pairs[:, -1:], entries, distances_from(torch.tensor([[len(states) - 1]]), entries)
+        kv = self.layer.project_kv(pairs)
+        if cache.kv is not None:
+            kv = torch.cat([cache.kv[:, :start], kv], 1)
+        cache.tokens, cache.kv = list(tokens), kv
+        return pairs[:, -1:], kv, distances_from(torch.tensor([[len(states) - 1]]), kv)
 
 
-def distances_from(anchors: Tensor, entries: Tensor) -> Tensor:
-    distances = anchors[..., None] - torch.arange(entries.shape[1], device=anchors.device)
+def distances_from(anchors: Tensor, kv: Tensor) -> Tensor:
+    distances = anchors[..., None] - torch.arange(kv.shape[1], device=anchors.device)
     return torch.where(distances < 0, torch.inf, distances)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from models.heads import base
-from models.heads.base import Attempt, DraftCache, Heads, Prune, TrainingBatch
+from models.heads.base import DraftCache, Heads, Prediction, Prune, TrainingBatch
 from sim.drafters.guesses import Guess, likeliest
 
 _CHOICES = 8  # of each head
@@ -24,15 +24,15 @@ class Medusa(Heads):
         # The state itself names the token just written, so heads start by mostly ignoring it.
         self.carry = nn.Parameter(torch.full((base.POSITIONS,), 0.1))
 
-    def training_forward(self, texts: TrainingBatch) -> list[Attempt]:
-        attempts = []
+    def training_forward(self, batch: TrainingBatch) -> list[Prediction]:
+        predictions = []
         for position in range(base.POSITIONS):
-            states = base.at(texts.states, self.anchors_for(position, texts))
-            attempts.append(self.attempt(self._ahead(position, states)))
-        return attempts
+            states = base.at(batch.states, self.anchors_for(position, batch))
+            predictions.append(self.predict(self._ahead(position, states)))
+        return predictions
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], memory: DraftCache, prune: Prune
+        self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache, prune: Prune
     ) -> list[Guess]:
         state = self.standardised(states[-1])[None]
         ahead = torch.cat([self._ahead(position, state) for position in range(base.POSITIONS)])

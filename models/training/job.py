@@ -33,16 +33,19 @@ Progress = Callable[[int, int], None]  # (done, in all); it may raise
 
 
 class TrainingJob:
-    def __init__(self, target: ModelSpec, on: str, tokens: int, held_out: Sequence[str]) -> None:
+    def __init__(
+        self, target: ModelSpec, device_name: str, tokens: int, held_out: Sequence[str]
+    ) -> None:
         target_parts.check_suitable(target)
-        self._target, self._device, self._tokens, self._held_out = target, on, tokens, held_out
+        self._target, self._device = target, device_name
+        self._tokens, self._held_out = tokens, held_out
         self._fingerprint = target_parts.fingerprint(target)
         self.folder = data_folder() / "training" / self._fingerprint
 
     def write_texts(self, progress: Progress) -> None:
         with self._writing():
             self.folder.mkdir(parents=True, exist_ok=True)
-            _, done = shards.enough(self.folder, self._target, self._tokens)
+            _, done = shards.written(self.folder, self._target, self._tokens)
             # Each token's state, and a third more for the template and the padding.
             needed = 2.8 * self._target.config.hidden_size * (self._tokens - done)
             if needed > (free := shutil.disk_usage(self.folder).free):
@@ -53,9 +56,9 @@ class TrainingJob:
         return self._stored(drafter).exists()
 
     def train(self, drafter: str, epochs: int | None, progress: Progress) -> tuple[HeadsCard, Path]:
-        corpus, heads = self._corpus, self._fresh(drafter)
+        corpus, heads = self._corpus, self._initial_heads(drafter)
         recipe = TrainingRecipe(
-            written_tokens=shards.enough(self.folder, self._target, self._tokens)[1],
+            written_tokens=shards.written(self.folder, self._target, self._tokens)[1],
             training_tokens=answer_length(corpus.training),
             validation_tokens=answer_length(corpus.validation),
             held_out_prompts=len(self._held_out),
@@ -66,7 +69,7 @@ class TrainingJob:
         )
         size = self._target.config.vocab_size
         trainer = Trainer(heads.to(self._device), corpus, recipe.epochs, recipe.seed, size)
-        # A checkpoint belongs to one recipe. Existing ones are named after this exact spelling.
+        # A checkpoint is named by a hash of "Recipe(…)". Another spelling would orphan saved ones.
         spelled = repr(recipe).removeprefix("Training")
         name = f"{drafter}-{hashlib.sha256(spelled.encode()).hexdigest()[:8]}"
         checkpoint, file = self.folder / f"{name}.checkpoint", self._stored(drafter)
@@ -88,13 +91,13 @@ class TrainingJob:
 
     @cached_property
     def _corpus(self) -> Corpus:
-        written, _ = shards.enough(self.folder, self._target, self._tokens)
-        corpus = Corpus(written, self._target, self._held_out)
+        shard_files, _ = shards.written(self.folder, self._target, self._tokens)
+        corpus = Corpus(shard_files, self._target, self._held_out)
         if not (corpus.training and corpus.validation):
             raise DraftlabError("too_few_texts")
         return corpus
 
-    def _fresh(self, drafter: str) -> Heads:
+    def _initial_heads(self, drafter: str) -> Heads:
         embeddings, head = target_parts.embeddings_and_head(self._target)
         size = min(_DRAFT_VOCABULARY, len(head))
         torch.manual_seed(_SEED)
@@ -105,8 +108,8 @@ class TrainingJob:
         else:
             heads.vocabulary = self._corpus.commonest_tokens(size, len(head))
             heads.mean, heads.spread = self._corpus.state_statistics()
-        heads.to(self._device).borrow(embeddings.to(self._device), head.to(self._device))
-        heads.borrowed_head.to(fastest_precision(self._device))  # or each product would convert it
+        heads.to(self._device).tie_to_target(embeddings.to(self._device), head.to(self._device))
+        heads.lm_head.to(fastest_precision(self._device))  # or each product would convert it
         return heads
 
     def _stored(self, drafter: str) -> Path:

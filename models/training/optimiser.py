@@ -25,7 +25,7 @@ class Optimiser:
     @torch.no_grad()
     def step(self, number: int, total: int) -> None:
         """`number` counts from 0."""
-        pace = min(
+        schedule = min(
             (number + 1) / (1 + _WARM_UP * total), 1, (total - number) / (_COOL_DOWN * total)
         )
         torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
@@ -35,11 +35,11 @@ class Optimiser:
             mean = self.state[f"mean.{name}"].lerp_(gradient, 1 - _MOMENTUM)
             if _is_matrix(weight):
                 update = _orthogonalised(gradient.lerp_(mean, _MOMENTUM))
-                weight.mul_(1 - pace * _MATRIX_RATE * _DECAY)
-                weight.sub_(update, alpha=pace * _MATRIX_RATE * 0.2 * max(weight.shape) ** 0.5)
+                weight.mul_(1 - schedule * _MATRIX_RATE * _DECAY)
+                weight.sub_(update, alpha=schedule * _MATRIX_RATE * 0.2 * max(weight.shape) ** 0.5)
             else:
                 square = self.state[f"square.{name}"].lerp_(gradient.square(), 1 - _MOMENTUM)
-                weight.addcdiv_(mean, square.sqrt() + 1e-10, value=-pace * _OTHER_RATE)
+                weight.addcdiv_(mean, square.sqrt() + 1e-10, value=-schedule * _OTHER_RATE)
             weight.grad = None
 
 

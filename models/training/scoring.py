@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.heads.base import POSITIONS, Attempt, Heads, TrainingBatch, at
+from models.heads.base import POSITIONS, Heads, Prediction, TrainingBatch, at
 from models.training.batched import fastest_precision
 from models.training.corpus import Batch
 
@@ -21,19 +21,19 @@ def loss(heads: Heads, batch: Batch, vocabulary_size: int) -> Tensor:
     column = heads.vocabulary.new_full((vocabulary_size,), -1)
     column[heads.vocabulary] = torch.arange(len(heads.vocabulary), device=column.device)
     total = states.new_zeros(())
-    for attempt, places in _attempts(heads, batch, states):
+    for prediction, places in _predictions(heads, batch, states):
         choices = at(batch.choices, places)
         columns = column[choices]
         odds = (at(batch.scores, places) / _LABEL_TEMPERATURE).softmax(-1) * (columns >= 0)
-        each = -(odds * attempt.logits.log_softmax(-1).gather(-1, columns.clamp(0))).sum(-1)
+        each = -(odds * prediction.logits.log_softmax(-1).gather(-1, columns.clamp(0))).sum(-1)
         off = functional.smooth_l1_loss(
-            attempt.states.float(), at(states, places), reduction="none"
+            prediction.states.float(), at(states, places), reduction="none"
         )
         each = each + _STATE_WEIGHT * off.mean(-1)
-        if attempt.confidence is not None:
-            right = (_first_choices(heads, attempt) == choices[..., 0]).float()
+        if prediction.confidence is not None:
+            right = (_first_choices(heads, prediction) == choices[..., 0]).float()
             each = each + functional.binary_cross_entropy_with_logits(
-                attempt.confidence.float(), right, reduction="none"
+                prediction.confidence.float(), right, reduction="none"
             )
         total = total + (each * (places < batch.ends)).sum()
     return total / batch.anchors.numel()
@@ -41,13 +41,13 @@ def loss(heads: Heads, batch: Batch, vocabulary_size: int) -> Tensor:
 
 @torch.no_grad()
 def accuracy(heads: Heads, batches: Iterable[Batch], *, in_a_row: bool) -> tuple[float, ...]:
-    """By position: how often the first choice is the target's. See `sim.card.Card`."""
+    """By position: how often the first choice is the target's. See `HeadsCard`."""
     right, asked = [0] * POSITIONS, [0] * POSITIONS
     for batch in batches:
         counted = torch.ones_like(batch.anchors, dtype=torch.bool)
-        attempts = _attempts(heads, batch, heads.standardised(batch.states))
-        for position, (attempt, places) in enumerate(attempts):
-            guessed = _first_choices(heads, attempt)
+        predictions = _predictions(heads, batch, heads.standardised(batch.states))
+        for position, (prediction, places) in enumerate(predictions):
+            guessed = _first_choices(heads, prediction)
             counted &= places < batch.ends
             asked[position] += int(counted.sum())
             right[position] += int((counted & (guessed == at(batch.choices, places)[..., 0])).sum())
@@ -56,14 +56,14 @@ def accuracy(heads: Heads, batches: Iterable[Batch], *, in_a_row: bool) -> tuple
     return tuple(round(hits / max(count, 1), 4) for hits, count in zip(right, asked, strict=True))
 
 
-def _attempts(heads: Heads, batch: Batch, states: Tensor) -> Iterator[tuple[Attempt, Tensor]]:
+def _predictions(heads: Heads, batch: Batch, states: Tensor) -> Iterator[tuple[Prediction, Tensor]]:
     """Each with the places at which the target gave the right answers."""
     device = states.device.type
     with torch.autocast(device, torch.bfloat16, fastest_precision(device) == torch.bfloat16):
-        attempts = heads.training_forward(TrainingBatch(states, batch.tokens, batch.anchors))
-    for position, attempt in enumerate(attempts):
-        yield attempt, batch.anchors[:, : attempt.states.shape[1]] + position + 1
+        predictions = heads.training_forward(TrainingBatch(states, batch.tokens, batch.anchors))
+    for position, prediction in enumerate(predictions):
+        yield prediction, batch.anchors[:, : prediction.states.shape[1]] + position + 1
 
 
-def _first_choices(heads: Heads, attempt: Attempt) -> Tensor:
-    return heads.vocabulary[attempt.logits.argmax(-1)]
+def _first_choices(heads: Heads, prediction: Prediction) -> Tensor:
+    return heads.vocabulary[prediction.logits.argmax(-1)]

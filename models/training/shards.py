@@ -18,7 +18,7 @@ from sim.errors import DraftlabError
 _TEXTS_PER_SHARD = 128
 
 
-def enough(folder: Path, target: ModelSpec, tokens: int) -> tuple[list[Path], int]:
+def written(folder: Path, target: ModelSpec, tokens: int) -> tuple[list[Path], int]:
     """The first files that hold `tokens` tokens, or all there are, and how many they hold."""
     template = len(target.vocabulary.around_a_prompt()[0])  # the same in every text, so not counted
     files, held = [], 0
@@ -39,9 +39,9 @@ def write_shards(
 ) -> None:
     """Write until `folder` holds `tokens` tokens. Several processes can share the work."""
     writer = cache(lambda: Writer(target, device))
-    _, done = enough(folder, target, tokens)
+    _, done = written(folder, target, tokens)
 
-    def tick(new: int) -> None:
+    def report(new: int) -> None:
         nonlocal done
         done += new
         progress(min(done, tokens), tokens)
@@ -52,11 +52,11 @@ def write_shards(
         file = folder / f"texts-{number:05}.safetensors"
         with suppress(Timeout), FileLock(file.with_suffix(".lock"), timeout=0):
             if not file.exists():
-                shard = writer().write(number, _TEXTS_PER_SHARD, tick)
+                shard = writer().write(number, _TEXTS_PER_SHARD, report)
                 if not (shard["lengths"] > shard["answer_starts"]).any():
                     raise DraftlabError("untrainable", name=target.source.name)
                 save_whole(shard, file)
-                _, done = enough(folder, target, tokens)
+                _, done = written(folder, target, tokens)
     progress(tokens, tokens)
 
 

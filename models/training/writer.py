@@ -1,4 +1,4 @@
-"""The target writes a batch of prompts and answers them, and we keep what it thought meanwhile."""
+"""The target writes a batch of prompts and answers them, and its states and logits are kept."""
 
 from collections import deque
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _DROP_FINISHED_EVERY = 16  # dropping copies the cache, so it is not done at eve
 
 @dataclass
 class _Text:
-    given: deque[int]  # tokens that go in whatever the target thinks
+    pending: deque[int]  # tokens to read next; while any wait, the target's picks are ignored
     prompt_tokens_left: int
     answer_temperature: float
     tokens: list[int] = field(default_factory=list)
@@ -35,8 +35,10 @@ class Writer:
         self._spec = spec
         self._before, self._after = spec.vocabulary.around_a_prompt()
 
-    def write(self, seed: int, count: int, tick: Callable[[int], None]) -> dict[str, torch.Tensor]:
-        """`count` texts, padded to one length. `tick` hears of new tokens, and may raise."""
+    def write(
+        self, seed: int, count: int, report: Callable[[int], None]
+    ) -> dict[str, torch.Tensor]:
+        """`count` texts, padded to one length. `report` counts new tokens, and may raise."""
         random, generator = Random(seed), torch.Generator().manual_seed(seed)
         texts = [self._start(random) for _ in range(count)]
         shared = len(self._before)
@@ -56,27 +58,29 @@ class Writer:
                 rows = [rows[index] for index in going]
             for row in rows:
                 if not texts[row].finished:
-                    texts[row].tokens.append(texts[row].given.popleft())
+                    texts[row].tokens.append(texts[row].pending.popleft())
             # The chat template's opening is the same in every text, so it is read once.
             reading = rows[:1] if position < shared else rows
             states, logits = self._target.step(cache, [texts[row].tokens[-1] for row in reading])
             scores, choices = (
                 part.cpu() for part in logits.topk(min(_CHOICES_KEPT, logits.shape[1]))
             )
-            thought = {
+            outputs = {
                 "states": states.cpu().bfloat16(),
                 "choices": choices.int(),
                 "scores": scores.half(),
             }
-            for name, values in thought.items():
+            for name, values in outputs.items():
                 if name not in kept:
                     kept[name] = values.new_zeros(count, length, values.shape[1])
                 kept[name][rows, position] = values
             if position >= shared:
                 noise = -torch.empty(scores.shape).exponential_(generator=generator).log()
-                heat = torch.tensor([self._temperature(texts[row]) for row in rows])[:, None]
-                picks = choices.gather(1, (scores + heat * noise).argmax(1, keepdim=True))
-                tick(sum(not texts[row].finished for row in rows))
+                temperatures = torch.tensor([self._temperature(texts[row]) for row in rows])[
+                    :, None
+                ]
+                picks = choices.gather(1, (scores + temperatures * noise).argmax(1, keepdim=True))
+                report(sum(not texts[row].finished for row in rows))
                 for row, token in zip(rows, picks[:, 0].tolist(), strict=True):
                     self._take(texts[row], token)
         return kept | {
@@ -89,16 +93,16 @@ class Writer:
 
     def _start(self, random: Random) -> _Text:
         opening = pick_opening(random)
-        given = deque(self._before + self._spec.vocabulary.encode(opening.text))
+        pending = deque(self._before + self._spec.vocabulary.encode(opening.text))
         sampled = random.random() < _SAMPLED_ANSWERS
-        text = _Text(given, opening.tokens, _ANSWER_TEMPERATURE if sampled else 0.0)
+        text = _Text(pending, opening.tokens, _ANSWER_TEMPERATURE if sampled else 0.0)
         if not opening.tokens:
             self._end_prompt(text)
         return text
 
     def _end_prompt(self, text: _Text) -> None:
-        text.given.extend(self._after)
-        text.answer_start = len(text.tokens) + len(text.given)
+        text.pending.extend(self._after)
+        text.answer_start = len(text.tokens) + len(text.pending)
 
     @staticmethod
     def _temperature(text: _Text) -> float:
@@ -106,16 +110,16 @@ class Writer:
 
     def _take(self, text: _Text, token: int) -> None:
         """Offer a text the target's pick."""
-        if text.given or text.finished:
+        if text.pending or text.finished:
             return
         ends = token in self._spec.end_tokens
         if text.answer_start:
             answering = len(text.tokens) > text.answer_start
             text.finished = answering and text.tokens[-1] in self._spec.end_tokens
-            text.given.append(token)
+            text.pending.append(token)
             return
         if not ends:
-            text.given.append(token)
+            text.pending.append(token)
             text.prompt_tokens_left -= 1
             full_stop = self._spec.vocabulary.spell(token).endswith((b".", b"?", b"!"))
             ends = text.prompt_tokens_left <= (0 if full_stop else -_LONGEST_SENTENCE)

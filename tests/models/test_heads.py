@@ -166,12 +166,12 @@ def test_heads_guess_as_they_were_trained_to(pair, name):
         if guess.parent is line[-1] and len(line) < 5:
             line.append(guess)
     text = torch.tensor([(tokens + [guess.token for guess in line[1:]] + [0] * 9)[:20]])
-    attempts = heads.training_forward(
+    predictions = heads.training_forward(
         TrainingBatch(heads.standardised(states)[None], text, torch.tensor([[10]]))
     )
     assert len(line) == 5
-    for guess, attempt in zip(line[1:], attempts, strict=False):
-        best = attempt.logits[0, 0].softmax(0).max(0)
+    for guess, prediction in zip(line[1:], predictions, strict=False):
+        best = prediction.logits[0, 0].softmax(0).max(0)
         assert heads.vocabulary[best.indices] == guess.token
         assert guess.favourites[0].probability == pytest.approx(float(best.values), abs=2e-3)
 

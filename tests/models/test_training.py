@@ -141,7 +141,7 @@ def test_only_missing_or_damaged_texts_are_written_again(tiny, texts_written):
     second.write_bytes(before[:999])
     job.write_texts(quietly)
     assert (second.read_bytes(), first.stat().st_mtime_ns) == (before, written_at)
-    assert shards.enough(job.folder, spec(tiny.target), 20_000)[1] >= 20_000
+    assert shards.written(job.folder, spec(tiny.target), 20_000)[1] >= 20_000
 
 
 def test_another_architecture_can_be_trained_for(tmp_path, monkeypatch):
