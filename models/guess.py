@@ -1,6 +1,7 @@
 """One real target pass over a person's guess."""
 
 from collections.abc import Sequence
+from random import random
 
 from models import device
 from models.cached import CachedModel
@@ -21,17 +22,13 @@ def judge(pair: Pair, text: Sequence[int], guess: Sequence[int]) -> tuple[Round,
             GivenDrafter(guess, size),
             text,
             max_new_tokens=len(guess) + 1,
-            coin=_no_chance,
+            coin=random,  # greedy, so every coin gives the same verdict
             end_tokens=pair.end_tokens,
             keep_going=lambda _: False,
         ).rounds
         rival = ModelDrafter(CachedModel(pair.draft or pair.target), FixedWindow(1), size)
         hits = [
-            list(rival.propose([*text, *round_.tokens[:index]], 1, _no_chance).tokens) == [token]
+            list(rival.propose([*text, *round_.tokens[:index]], 1, random).tokens) == [token]
             for index, token in enumerate(round_.tokens)
         ]
     return round_, hits
-
-
-def _no_chance() -> float:
-    return 0.5  # greedy: every coin gives the same verdict

@@ -95,13 +95,13 @@ def on_disk(name: str) -> Path | None:
 
 def locate(name: str) -> Source:
     """Find a model and fetch its small files, so that it can be judged before the large ones."""
-    folder, offered = on_disk(name), dict[str, int]()
-    if folder is None:
+    offered: dict[str, int] = {}  # what can still be fetched, with its size
+    if (folder := on_disk(name)) is None:
         folder, offered = _ask_hub(name, partial(_fetch_small_files, name))
     if not (folder / "config.json").is_file():
         raise DraftlabError("not_a_model", name=name)
     absent = [file.name for file in weight_files(folder) if not file.is_file()]
-    if not offered.keys() >= set(absent):
+    if any(file not in offered for file in absent):
         raise DraftlabError("no_safetensors", name=name)
     _remove_abandoned_downloads(name)
     return Source(name, folder, {file: offered[file] for file in absent})

@@ -26,6 +26,9 @@ from sim.records.run import Origin
 
 _TIMED_PASS_LENGTHS = (1, 2, 3, 4, 5, 6, 8, 13)
 _WORKING_BYTES = 400_000_000  # caches, activations and scratch space while loading
+# A full collection would walk all of torch and transformers in the middle of a timed round. This
+# runs once, before any weights exist, so that those can still be freed.
+_freeze_imports = cache(gc.freeze)
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -58,9 +61,7 @@ class Pair:
             heads = files.load(drafter, self.spec, packed=BACKENDS[self.target.kernels].packs_heads)
             check_trees(self.target, self.spec.source.name)
             with torch.inference_mode():
-                heads.guess(
-                    [heads.mean], [0, 0], DraftCache(), lambda guesses: likeliest(guesses, 12)
-                )
+                heads.guess([heads.mean], [0, 0], DraftCache(), lambda found: likeliest(found, 12))
             self._heads[drafter] = heads
         return self._heads[drafter]
 
@@ -108,11 +109,9 @@ class Plan:
 
 def plan_pair(choice: PairChoice) -> Plan:
     chosen = device.choose(choice.device)
-    source = hub.locate(choice.target)
-    draft_source = hub.locate(choice.draft) if choice.draft else None
-    target = read_spec(source)
-    draft = read_spec(draft_source) if draft_source else None
-    _spare_imports_from_collection()
+    target = read_spec(hub.locate(choice.target))
+    draft = read_spec(hub.locate(choice.draft)) if choice.draft else None
+    _freeze_imports()
     needed = _WORKING_BYTES + bytes_needed(target, chosen, exact=True)
     if draft and choice.draft != choice.target:
         check_same_tokens(target, draft)
@@ -153,12 +152,3 @@ def time_passes(
     timed = list(zip(passes, best, strict=True))[len(steps) :]
     seconds = tuple(min(took for (_, size), took in timed if size >= each) for each in lengths)
     return PassTimes(origin, tuple(lengths), seconds, min(best[: len(steps)], default=0.0))
-
-
-@cache
-def _spare_imports_from_collection() -> None:
-    """A full collection would walk all of torch and transformers in the middle of a timed round.
-
-    This runs once, before any weights exist, so that those can still be freed.
-    """
-    gc.freeze()

@@ -34,8 +34,8 @@ def run_lane(pair: Pair, request: Request, lane: Lane, watch: Watcher = _carry_o
     request.check()
     speculates = lane == "speculative"
     target = CachedModel(pair.target, keeps_states=speculates and request.drafter in TRAINED)
-    build = DRAFTERS[request.drafter].build
-    drafter = build(_Parts(pair, request, target), _window(pair, request)) if speculates else None
+    parts = _Parts(pair, request, target, target.vocabulary_size)
+    drafter = DRAFTERS[request.drafter].build(parts, _window(pair, request)) if speculates else None
     with device.memory_errors_explained():
         return decode(
             Tempered(target, request.temperature),
@@ -86,10 +86,7 @@ class _Parts:
     pair: Pair
     request: Request
     target: CachedModel
-
-    @property
-    def vocabulary_size(self) -> int:
-        return self.target.vocabulary_size
+    vocabulary_size: int
 
     def draft_model(self, window: Window) -> Drafter:
         if self.pair.draft is None:

@@ -80,7 +80,7 @@ def read_spec(source: hub.Source) -> ModelSpec:
         stated = json.loads(generation.read_bytes()) if generation.is_file() else {}
         ends = stated.get("eos_token_id", getattr(config, "eos_token_id", None))
         end_tokens = frozenset([ends] if isinstance(ends, int) else ends or ())
-    return ModelSpec(source, config, model_class, shapes, Vocabulary(tokenizer), end_tokens)
+        return ModelSpec(source, config, model_class, shapes, Vocabulary(tokenizer), end_tokens)
 
 
 def check_same_tokens(target: ModelSpec, draft: ModelSpec) -> None:
@@ -104,9 +104,8 @@ def _decoder_class(name: str, config: PreTrainedConfig) -> Any:
     reads_both_ways = getattr(config, "is_decoder", None) is False and (
         type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
     )
-    if config.is_encoder_decoder or reads_both_ways or type(config) not in classes:
-        raise DraftlabError("not_decoder_only", name=name)
-    if config.get_text_config() is not config:  # a model of images or sound as well
+    multimodal = config.get_text_config() is not config
+    if config.is_encoder_decoder or reads_both_ways or multimodal or type(config) not in classes:
         raise DraftlabError("not_decoder_only", name=name)
     model_class: Any = classes[type(config)]
     layers = {type(layer) for layer in DynamicCache(config=config).layers}

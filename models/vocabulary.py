@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Set
-from functools import cached_property
 
 from transformers import PreTrainedTokenizerBase
 from transformers.convert_slow_tokenizer import bytes_to_unicode
@@ -16,6 +15,7 @@ _BYTE_OF_CHARACTER = {character: byte for byte, character in bytes_to_unicode().
 class Vocabulary:
     def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
         self._tokenizer = tokenizer
+        self._anchor = self.encode("a")
 
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
@@ -85,10 +85,6 @@ class Vocabulary:
 
     def _special(self) -> set[int]:
         return {id_ for id_, token in self._tokenizer.added_tokens_decoder.items() if token.special}
-
-    @cached_property
-    def _anchor(self) -> list[int]:
-        return self.encode("a")
 
     def _decode(self, tokens: list[int]) -> str:
         options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False}

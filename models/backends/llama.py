@@ -22,20 +22,6 @@ from sim.tree import Parents
 _EMBEDDINGS = "model.embed_tokens.weight"
 
 
-def supports(spec: ModelSpec) -> bool:
-    config, shapes = spec.config, spec.shapes
-    if not spec.source.missing:
-        shapes = {name: tuple(t.get_shape()) for name, t in spec.stored_tensors().items()}
-    return (
-        config.model_type == "llama"
-        and config.hidden_act == "silu"
-        and not (config.attention_bias or config.mlp_bias)
-        and not getattr(config, "sliding_window", None)
-        and config.rope_parameters["rope_type"] == "default"
-        and shapes == spec.shapes  # the kernels check no bounds
-    )
-
-
 @dataclass(frozen=True)
 class _Layer:
     attention_norm: Floats
@@ -145,11 +131,8 @@ def _workers() -> Iterator[ThreadPoolExecutor]:
 
 class _Checkpoint:
     def __init__(self, files: Sequence[Path]) -> None:
-        self._file_of: dict[str, Path] = {}
+        self._file_of = {name: f for f in files for name in safe_open(f, "pt").offset_keys()}
         self._scratch = threading.local()
-        for file in files:
-            with safe_open(file, "pt") as tensors:
-                self._file_of.update(dict.fromkeys(tensors.keys(), file))
 
     def tensor(self, name: str) -> torch.Tensor:
         # A file kept open would stay mapped, and double the peak memory.
@@ -167,6 +150,4 @@ class _Checkpoint:
         if len(getattr(self._scratch, "floats", ())) < size:
             self._scratch.floats = torch.from_numpy(np.empty(size, np.float32))
         matrix: torch.Tensor = self._scratch.floats[:size].view(-1, parts[0].shape[1])
-        for rows, part in zip(matrix.split([len(part) for part in parts]), parts, strict=True):
-            rows.copy_(part)
-        return matrix
+        return torch.cat(parts, out=matrix)

@@ -36,7 +36,6 @@ class TransformersNetwork:
         self.model = load_model(spec, device, torch.float32)
         self.context_length = spec.context_length
         self.vocabulary_size: int = spec.config.vocab_size
-        self._device = device
 
     def new_cache(self) -> DynamicCache:
         # Without a config every layer keeps its whole past, so that even a sliding-window
@@ -57,7 +56,7 @@ class TransformersNetwork:
 
         with self.model.get_output_embeddings().register_forward_pre_hook(before_the_head):
             output = self.model(
-                input_ids=torch.tensor([list(tokens)], device=self._device),
+                input_ids=torch.tensor([list(tokens)], device=self.model.device),
                 cache=cache,
                 use_cache=True,
                 **(self._as_a_tree(start, len(tokens), parents) if parents else {}),
@@ -78,6 +77,6 @@ class TransformersNetwork:
         mask = torch.where(visible, 0.0, torch.finfo(torch.float32).min)
         positions = torch.tensor([tree.positions(start, count, parents)])
         return {
-            "attention_mask": mask[None, None].to(self._device),
-            "position_ids": positions.to(self._device),
+            "attention_mask": mask[None, None].to(self.model.device),
+            "position_ids": positions.to(self.model.device),
         }

@@ -42,19 +42,24 @@ def _can_pack(spec: ModelSpec, device: str) -> bool:
 
 
 def _lean_applies(spec: ModelSpec, device: str) -> bool:
-    if not _can_pack(spec, device):
-        return False
-    from models.backends import llama
-
-    return llama.supports(spec)
+    config, shapes = spec.config, spec.shapes
+    if not spec.source.missing:
+        shapes = {name: tuple(t.get_shape()) for name, t in spec.stored_tensors().items()}
+    return (
+        _can_pack(spec, device)
+        and config.model_type == "llama"
+        and config.hidden_act == "silu"
+        and not (config.attention_bias or config.mlp_bias)
+        and not getattr(config, "sliding_window", None)
+        and config.rope_parameters["rope_type"] == "default"
+        and shapes == spec.shapes  # the lean kernels check no bounds
+    )
 
 
 def _load_lean(spec: ModelSpec, device: str, exact: bool) -> Network:
     from models.backends.llama import LeanLlama
 
-    network = LeanLlama(spec, exact=exact)
-    _probe(network)
-    return network
+    return LeanLlama(spec, exact=exact)
 
 
 def _load_swapped(spec: ModelSpec, device: str, exact: bool) -> Network | None:
@@ -94,6 +99,7 @@ def load_network(spec: ModelSpec, device: str, *, exact: bool) -> Network:
     with damage_explained(spec.source.name):
         for name in _candidates(spec, device):
             if network := BACKENDS[name].load(spec, device, exact):
+                _probe(network)
                 network.kernels = name
                 return network
     raise AssertionError("the last back end must take any model")

@@ -74,7 +74,7 @@ class Heads(nn.Module):
 
     def tie_to_target(self, embeddings: Tensor, head: Tensor) -> None:
         """Share its embeddings, and the rows of its output head that can be drafted."""
-        self._embeddings = embeddings
+        self.embeddings = embeddings
         self._mean_embedding = embeddings[self.vocabulary].float().mean(0)
         rows = head[self.vocabulary].float()
         rows -= rows.mean(0)  # the same softmax from smaller logits, which bfloat16 holds better
@@ -89,7 +89,7 @@ class Heads(nn.Module):
         return (states - self.mean) / self.spread
 
     def embedded(self, tokens: Tensor) -> Tensor:
-        return rms_norm(self._embeddings[tokens].float() - self._mean_embedding)
+        return rms_norm(self.embeddings[tokens].float() - self._mean_embedding)
 
     def logits(self, states: Tensor) -> Tensor:
         logits: Tensor = self.lm_head(states * self.sharpness)

@@ -35,9 +35,8 @@ class DSpark(LayerHeads):
             code = self._code(states, base.at(batch.tokens, anchors + position + 1))
             states = states + self.markov_out(code)
             logits = self.logits(states)
-            predictions.append(
-                Prediction(states, logits, self._log_odds(code.detach(), logits.detach()))
-            )
+            confidence = self._log_odds(code.detach(), logits.detach())
+            predictions.append(Prediction(states, logits, confidence))
         return predictions
 
     def prepare_for_inference(self) -> None:

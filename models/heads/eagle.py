@@ -11,9 +11,7 @@ from models.heads.layer import LayerHeads, distances_from
 from sim.drafters.guesses import Guess
 
 _CHOICES = 6  # after each guess
-_BEST_CHILD_ODDS = (
-    0.75  # what is assumed of a guess's best child, in deciding whether to look for it
-)
+_CHILD_CHANCE = 0.75  # assumed of a guess's best child, in deciding whether to look for it
 
 
 class Eagle(LayerHeads):
@@ -44,7 +42,7 @@ class Eagle(LayerHeads):
             options = zip(parents, self.choices(self.logits(predicted[0]), _CHOICES), strict=True)
             level = [child for option in options for child in base.children(*option)]
             guesses += level
-            assumed = [Guess(0, guess, _BEST_CHILD_ODDS * guess.chance) for guess in level]
+            assumed = [Guess(0, guess, _CHILD_CHANCE * guess.chance) for guess in level]
             growing = [g.parent for g in prune(guesses + assumed) if g.parent and g in assumed]
             if not growing:
                 return guesses

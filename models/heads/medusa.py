@@ -25,11 +25,8 @@ class Medusa(Heads):
         self.carry = nn.Parameter(torch.full((base.POSITIONS,), 0.1))
 
     def training_forward(self, batch: TrainingBatch) -> list[Prediction]:
-        predictions = []
-        for position in range(base.POSITIONS):
-            states = base.at(batch.states, self.anchors_for(position, batch))
-            predictions.append(self.predict(self._ahead(position, states)))
-        return predictions
+        states = [base.at(batch.states, self.anchors_for(p, batch)) for p in range(base.POSITIONS)]
+        return [self.predict(self._ahead(position, each)) for position, each in enumerate(states)]
 
     def guess(
         self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache, prune: Prune

@@ -28,12 +28,11 @@ class BatchedTarget:
         self._model.get_output_embeddings().register_forward_pre_hook(self._keep_states)
         if device == "cpu" and self._model.dtype == torch.bfloat16:
             _prepack(self._model)
-        self.device = device
 
     @torch.inference_mode()
     def step(self, cache: "BatchCache", tokens: list[int]) -> tuple[torch.Tensor, torch.Tensor]:
         """Read one more token of each text. Returns the last hidden states and the logits."""
-        ids = torch.tensor(tokens, device=self.device)[:, None]
+        ids = torch.tensor(tokens, device=self._model.device)[:, None]
         positions = torch.full_like(ids, cache.length)
         output = self._model(ids, position_ids=positions, use_cache=False, batch_cache=cache)
         cache.length += 1

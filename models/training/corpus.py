@@ -21,12 +21,8 @@ _SAME_PROMPT = 0.6  # the share of a held-out prompt's longer words that marks a
 
 @dataclass(frozen=True)
 class Text:
-    shard: dict[str, Tensor]  # mapped from disk
-    row: int
+    tensors: dict[str, Tensor]  # its row of each tensor in a shard, mapped from disk
     answer: range  # the positions of its tokens, without a final end token
-
-    def part(self, name: str) -> Tensor:
-        return self.shard[name][self.row]
 
 
 class Batch(NamedTuple):
@@ -54,20 +50,20 @@ class Corpus:
                     # By prompt, since some are written twice, and then mostly answered alike.
                     aside = zlib.crc32(prompt) % _VALIDATION_ONE_IN == 0
                     split = self.validation if aside else self.training
-                    split.append(Text(shard, row, range(start, end)))
+                    split.append(Text({key: shard[key][row] for key in shard}, range(start, end)))
 
     def commonest_tokens(self, count: int, vocabulary_size: int) -> Tensor:
         """By how much the target wanted them, which also ranks tokens that it never wrote."""
         wanted = torch.zeros(vocabulary_size)
         for text in self.training:
             places = slice(text.answer.start - 1, text.answer.stop)
-            odds = text.part("scores")[places].float().softmax(-1)
-            wanted.index_add_(0, text.part("choices")[places].flatten(), odds.flatten())
+            odds = text.tensors["scores"][places].float().softmax(-1)
+            wanted.index_add_(0, text.tensors["choices"][places].flatten(), odds.flatten())
         return wanted.topk(count).indices
 
     def state_statistics(self) -> tuple[Tensor, Tensor]:
-        rows = [text.part("states")[text.answer.start : text.answer.stop] for text in self.training]
-        spread, mean = torch.std_mean(torch.cat(rows[:200]).float(), 0)
+        rows = [text.tensors["states"][list(text.answer)] for text in self.training[:200]]
+        spread, mean = torch.std_mean(torch.cat(rows).float(), 0)
         return mean, spread.clamp(min=1e-4)
 
 
@@ -95,7 +91,7 @@ def batches(groups: Sequence[Sequence[Text]], seed: int, device: str) -> Iterato
         # Shorter answers repeat a few anchors, which wastes less than padding would.
         anchors = [(random.sample(text.answer, len(text.answer)) * count)[:count] for text in texts]
         states, tokens, choices, scores = (
-            torch.stack([text.part(name)[:length] for text in texts]).to(device)
+            torch.stack([text.tensors[name][:length] for text in texts]).to(device)
             for name in ("states", "tokens", "choices", "scores")
         )
         yield Batch(

@@ -11,7 +11,7 @@ from pathlib import Path
 import torch
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
 from models import device, heads_store
 from models.folders import data_folder
@@ -67,9 +67,8 @@ class TrainingJob:
             starts_from=heads.starts_from,
             seed=_SEED,
         )
-        size = self._target.config.vocab_size
-        trainer = Trainer(heads.to(self._device), corpus, recipe.epochs, recipe.seed, size)
-        # A checkpoint is named by a hash of "Recipe(…)". Another spelling would orphan saved ones.
+        trainer = Trainer(heads.to(self._device), corpus, recipe.epochs, recipe.seed)
+        # Each recipe has its own checkpoint. Saved ones are named by a hash of "Recipe(…)".
         spelled = repr(recipe).removeprefix("Training")
         name = f"{drafter}-{hashlib.sha256(spelled.encode()).hexdigest()[:8]}"
         checkpoint, file = self.folder / f"{name}.checkpoint", self._stored(drafter)
@@ -86,7 +85,7 @@ class TrainingJob:
                 datetime.date.today().isoformat(),
             )
             file.parent.mkdir(parents=True, exist_ok=True)
-            shards.save_whole(trainer.best, file, {METADATA_KEY: CARD_FORMAT.dumps(card)})
+            save_file(trainer.best, file, {METADATA_KEY: CARD_FORMAT.dumps(card)})
         return card, file
 
     @cached_property

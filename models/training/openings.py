@@ -2,29 +2,17 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Any
 
 _FILE = Path(__file__).resolve().parents[2] / "assets" / "training" / "openings.toml"
+_OPENINGS = tomllib.loads(_FILE.read_text(encoding="utf-8"))
 
 
-@dataclass(frozen=True)
-class Opening:
-    text: str
-    tokens: int  # the target adds at least this many, then stops at a full stop; 0: adds none
-
-
-def pick_opening(random: Random) -> Opening:
-    tasks, lists = _openings()["tasks"], _openings()["lists"]
+def pick_opening(random: Random) -> tuple[str, int]:
+    """Its text, and how many tokens the target adds before a full stop may end it. 0: none."""
+    tasks, lists = _OPENINGS["tasks"], _OPENINGS["lists"]
     (task,) = random.choices(tasks, [task["share"] for task in tasks])
     template = random.choice(task["openings"])
     text = re.sub(r"\{(\w+)\}", lambda found: random.choice(lists[found[1]]), template)
-    return Opening(text.strip(), task["tokens"])
-
-
-@cache
-def _openings() -> dict[str, Any]:
-    return tomllib.loads(_FILE.read_text(encoding="utf-8"))
+    return text.strip(), task["tokens"]

@@ -25,9 +25,8 @@ class Optimiser:
     @torch.no_grad()
     def step(self, number: int, total: int) -> None:
         """`number` counts from 0."""
-        schedule = min(
-            (number + 1) / (1 + _WARM_UP * total), 1, (total - number) / (_COOL_DOWN * total)
-        )
+        warm_up = (number + 1) / (1 + _WARM_UP * total)
+        schedule = min(warm_up, 1, (total - number) / (_COOL_DOWN * total))
         torch.nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
         for name, weight in self._weights.items():
             if (gradient := weight.grad) is None:

@@ -15,10 +15,10 @@ _LABEL_TEMPERATURE = 0.6
 _STATE_WEIGHT = 8.0  # a whole state says far more than one token, which counts when data is scarce
 
 
-def loss(heads: Heads, batch: Batch, vocabulary_size: int) -> Tensor:
+def loss(heads: Heads, batch: Batch) -> Tensor:
     """Summed over positions, so each weighs as much as its share of the anchors."""
     states = heads.standardised(batch.states)
-    column = heads.vocabulary.new_full((vocabulary_size,), -1)
+    column = heads.vocabulary.new_full((len(heads.embeddings),), -1)  # -1: cannot be drafted
     column[heads.vocabulary] = torch.arange(len(heads.vocabulary), device=column.device)
     total = states.new_zeros(())
     for prediction, places in _predictions(heads, batch, states):
@@ -26,10 +26,9 @@ def loss(heads: Heads, batch: Batch, vocabulary_size: int) -> Tensor:
         columns = column[choices]
         odds = (at(batch.scores, places) / _LABEL_TEMPERATURE).softmax(-1) * (columns >= 0)
         each = -(odds * prediction.logits.log_softmax(-1).gather(-1, columns.clamp(0))).sum(-1)
-        off = functional.smooth_l1_loss(
-            prediction.states.float(), at(states, places), reduction="none"
-        )
-        each = each + _STATE_WEIGHT * off.mean(-1)
+        predicted, true = prediction.states.float(), at(states, places)
+        state_error = functional.smooth_l1_loss(predicted, true, reduction="none")
+        each = each + _STATE_WEIGHT * state_error.mean(-1)
         if prediction.confidence is not None:
             right = (_first_choices(heads, prediction) == choices[..., 0]).float()
             each = each + functional.binary_cross_entropy_with_logits(

@@ -6,7 +6,6 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-import torch
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
@@ -41,7 +40,7 @@ def write_shards(
     writer = cache(lambda: Writer(target, device))
     _, done = written(folder, target, tokens)
 
-    def report(new: int) -> None:
+    def tick(new: int) -> None:
         nonlocal done
         done += new
         progress(min(done, tokens), tokens)
@@ -52,17 +51,9 @@ def write_shards(
         file = folder / f"texts-{number:05}.safetensors"
         with suppress(Timeout), FileLock(file.with_suffix(".lock"), timeout=0):
             if not file.exists():
-                shard = writer().write(number, _TEXTS_PER_SHARD, report)
+                shard = writer().write(number, _TEXTS_PER_SHARD, tick)
                 if not (shard["lengths"] > shard["answer_starts"]).any():
                     raise DraftlabError("untrainable", name=target.source.name)
-                save_whole(shard, file)
+                save_file(shard, file)  # it renames a temporary file, so none is seen half done
                 _, done = written(folder, target, tokens)
     progress(tokens, tokens)
-
-
-def save_whole(
-    tensors: dict[str, torch.Tensor], file: Path, metadata: dict[str, str] | None = None
-) -> None:
-    partial = file.with_suffix(".partial")
-    save_file(tensors, partial, metadata)
-    partial.replace(file)

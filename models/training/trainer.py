@@ -4,20 +4,17 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import accumulate
-from operator import mul
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file
+from safetensors.torch import save_file
 
 from models.heads import files
 from models.heads.base import Heads
 from models.training import scoring
 from models.training.corpus import Corpus, batches, shuffled_groups
 from models.training.optimiser import Optimiser
-from models.training.shards import save_whole
 
 _BATCHES_PER_STEP = 4
 _FEWEST_STEPS = 16  # per epoch; a small corpus takes smaller steps to get them
@@ -27,9 +24,8 @@ Weights = dict[str, torch.Tensor]
 
 
 class Trainer:
-    def __init__(self, heads: Heads, corpus: Corpus, epochs: int, seed: int, size: int) -> None:
-        """`size` is the target's vocabulary's."""
-        self._heads, self._corpus, self._seed, self._size = heads, corpus, seed, size
+    def __init__(self, heads: Heads, corpus: Corpus, epochs: int, seed: int) -> None:
+        self._heads, self._corpus, self._seed = heads, corpus, seed
         self._device = str(heads.mean.device)
         self._optimiser = Optimiser(heads)
         groups = [
@@ -50,7 +46,7 @@ class Trainer:
             progress(self._done, total)
             self._heads.train()
             for batch in batches(self._steps[self._done], self._seed + self._done, self._device):
-                scoring.loss(self._heads, batch, self._size).backward()
+                scoring.loss(self._heads, batch).backward()
             self._optimiser.step(self._done, total)
             self._done += 1
             if self._done in validated:
@@ -64,10 +60,9 @@ class Trainer:
         """On the validation split, with the weights rounded as they are stored."""
         exact = {name: weight.clone() for name, weight in self._heads.own_weights().items()}
         self._heads.eval().load_state_dict(files.dequantise(stored), strict=False)
-        texts = batches(
-            shuffled_groups(self._corpus.validation, self._seed), self._seed, self._device
-        )
-        accuracy = scoring.accuracy(self._heads, texts, in_a_row=in_a_row)
+        groups = shuffled_groups(self._corpus.validation, self._seed)
+        validation = batches(groups, self._seed, self._device)
+        accuracy = scoring.accuracy(self._heads, validation, in_a_row=in_a_row)
         self._heads.load_state_dict(exact, strict=False)
         return accuracy
 
@@ -81,24 +76,22 @@ class Trainer:
         return {"now": self._heads.own_weights(), "optimiser": self._optimiser.state}
 
     def _save(self, checkpoint: Path) -> None:
-        parts = self._parts() | {"best": self.best}
-        tensors = {
-            f"{part}/{n}": t.cpu() for part, named in parts.items() for n, t in named.items()
-        }
-        save_whole(tensors, checkpoint, {"progress": json.dumps([self._done, self.best_in_a_row])})
+        parts = (self._parts() | {"best": self.best}).items()
+        tensors = {f"{part}/{n}": t.cpu() for part, named in parts for n, t in named.items()}
+        save_file(tensors, checkpoint, {"progress": json.dumps([self._done, self.best_in_a_row])})
 
     def _resume(self, checkpoint: Path) -> None:
-        with suppress(FileNotFoundError, SafetensorError):  # a damaged one costs a restart
-            with safe_open(checkpoint, "pt") as opened:
-                self._done, accuracy = json.loads(opened.metadata()["progress"])
+        """A checkpoint that is absent or damaged means starting afresh."""
+        with suppress(FileNotFoundError, SafetensorError), safe_open(checkpoint, "pt") as saved:
+            self._done, accuracy = json.loads(saved.metadata()["progress"])
             self.best_in_a_row, parts = tuple(accuracy), self._parts()
-            for key, tensor in load_file(checkpoint).items():
+            for key in saved.offset_keys():
                 part, _, name = key.partition("/")
                 if part == "best":
-                    self.best[name] = tensor.clone()
+                    self.best[name] = saved.get_tensor(key).clone()
                 else:
-                    parts[part][name].copy_(tensor)
+                    parts[part][name].copy_(saved.get_tensor(key))
 
 
 def _tokens_kept(accuracy: tuple[float, ...]) -> float:
-    return float(sum(accumulate(accuracy, mul)))
+    return float(torch.tensor(accuracy, dtype=torch.float64).cumprod(0).sum())

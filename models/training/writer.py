@@ -27,6 +27,7 @@ class _Text:
     tokens: list[int] = field(default_factory=list)
     answer_start: int = 0  # 0 while the prompt is being written
     finished: bool = False
+    temperature: float = _PROMPT_TEMPERATURE
 
 
 class Writer:
@@ -35,10 +36,8 @@ class Writer:
         self._spec = spec
         self._before, self._after = spec.vocabulary.around_a_prompt()
 
-    def write(
-        self, seed: int, count: int, report: Callable[[int], None]
-    ) -> dict[str, torch.Tensor]:
-        """`count` texts, padded to one length. `report` counts new tokens, and may raise."""
+    def write(self, seed: int, count: int, tick: Callable[[int], None]) -> dict[str, torch.Tensor]:
+        """`count` texts, padded to one length. `tick` counts new tokens, and may raise."""
         random, generator = Random(seed), torch.Generator().manual_seed(seed)
         texts = [self._start(random) for _ in range(count)]
         shared = len(self._before)
@@ -62,9 +61,8 @@ class Writer:
             # The chat template's opening is the same in every text, so it is read once.
             reading = rows[:1] if position < shared else rows
             states, logits = self._target.step(cache, [texts[row].tokens[-1] for row in reading])
-            scores, choices = (
-                part.cpu() for part in logits.topk(min(_CHOICES_KEPT, logits.shape[1]))
-            )
+            best = logits.topk(min(_CHOICES_KEPT, logits.shape[1]))
+            scores, choices = best.values.cpu(), best.indices.cpu()
             outputs = {
                 "states": states.cpu().bfloat16(),
                 "choices": choices.int(),
@@ -76,37 +74,31 @@ class Writer:
                 kept[name][rows, position] = values
             if position >= shared:
                 noise = -torch.empty(scores.shape).exponential_(generator=generator).log()
-                temperatures = torch.tensor([self._temperature(texts[row]) for row in rows])[
-                    :, None
-                ]
+                temperatures = torch.tensor([texts[row].temperature for row in rows])[:, None]
                 picks = choices.gather(1, (scores + temperatures * noise).argmax(1, keepdim=True))
-                report(sum(not texts[row].finished for row in rows))
+                tick(sum(not texts[row].finished for row in rows))
                 for row, token in zip(rows, picks[:, 0].tolist(), strict=True):
                     self._take(texts[row], token)
+        padded = [text.tokens + [0] * (length - len(text.tokens)) for text in texts]
         return kept | {
-            "tokens": torch.tensor(
-                [t.tokens + [0] * (length - len(t.tokens)) for t in texts]
-            ).int(),
+            "tokens": torch.tensor(padded).int(),
             "lengths": torch.tensor([len(text.tokens) for text in texts]),
             "answer_starts": torch.tensor([text.answer_start or length for text in texts]),
         }
 
     def _start(self, random: Random) -> _Text:
-        opening = pick_opening(random)
-        pending = deque(self._before + self._spec.vocabulary.encode(opening.text))
+        opening, tokens_to_add = pick_opening(random)
+        pending = deque(self._before + self._spec.vocabulary.encode(opening))
         sampled = random.random() < _SAMPLED_ANSWERS
-        text = _Text(pending, opening.tokens, _ANSWER_TEMPERATURE if sampled else 0.0)
-        if not opening.tokens:
+        text = _Text(pending, tokens_to_add, _ANSWER_TEMPERATURE if sampled else 0.0)
+        if not tokens_to_add:
             self._end_prompt(text)
         return text
 
     def _end_prompt(self, text: _Text) -> None:
         text.pending.extend(self._after)
         text.answer_start = len(text.tokens) + len(text.pending)
-
-    @staticmethod
-    def _temperature(text: _Text) -> float:
-        return text.answer_temperature if text.answer_start else _PROMPT_TEMPERATURE
+        text.temperature = text.answer_temperature
 
     def _take(self, text: _Text, token: int) -> None:
         """Offer a text the target's pick."""

@@ -61,7 +61,7 @@ def test_the_written_states_and_choices_are_the_targets(tiny, monkeypatch, templ
 
 def test_the_openings_are_varied_and_some_are_spanish():
     random = Random(0)
-    openings = [pick_opening(random).text for _ in range(2000)]
+    openings = [pick_opening(random)[0] for _ in range(2000)]
     assert len(set(openings)) > 900
     assert not any("{" in text for text in openings)
     assert 0.03 < sum("español" in text or "¿" in text for text in openings) / 2000 < 0.15
@@ -75,7 +75,8 @@ def test_held_out_prompts_and_the_validation_split_stay_out_of_training(tiny, ti
 
     def prompts(texts):
         spelled = (
-            map(target.vocabulary.spell, t.part("tokens")[: t.answer.start].tolist()) for t in texts
+            map(target.vocabulary.spell, t.tensors["tokens"][: t.answer.start].tolist())
+            for t in texts
         )
         return {b"".join(each).decode(errors="replace") for each in spelled}
 
