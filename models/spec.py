@@ -3,6 +3,7 @@
 import inspect
 import json
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,20 +11,23 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors import safe_open
 from transformers import AutoConfig, AutoTokenizer, DynamicCache, PreTrainedConfig
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
-from models import device
-from models.hub import Source
+from models import device, hub
 from models.vocabulary import Vocabulary
 from sim.errors import DraftlabError
 
 _UNSTATED_CONTEXT_LENGTH = 2048
 
+# transformers can fetch kernels, which are code, whenever a model is built, loaded or run.
+os.environ["USE_HUB_KERNELS"] = "NO"
+
 
 @dataclass(frozen=True)
 class ModelSpec:
-    source: Source
+    source: hub.Source
     config: PreTrainedConfig
     model_class: Any
     shapes: dict[str, tuple[int, ...]]  # of the weights, by name
@@ -38,11 +42,17 @@ class ModelSpec:
     def context_length(self) -> int:
         return getattr(self.config, "max_position_embeddings", None) or _UNSTATED_CONTEXT_LENGTH
 
+    def stored_tensors(self) -> dict[str, Any]:
+        """The checkpoint's tensors by name, as slices that read nothing until they are indexed."""
+        with damage_explained(self.source.name):
+            files = [safe_open(file, "pt") for file in hub.weight_files(self.source.folder)]
+            return {name: file.get_slice(name) for file in files for name in file.offset_keys()}
+
     def downloaded(self) -> "ModelSpec":
         return replace(self, source=replace(self.source, missing={}))
 
 
-def read_spec(source: Source) -> ModelSpec:
+def read_spec(source: hub.Source) -> ModelSpec:
     name, folder = source.name, source.folder
     with damage_explained(name):
         described = json.loads((folder / "config.json").read_bytes())
@@ -51,15 +61,18 @@ def read_spec(source: Source) -> ModelSpec:
             raise DraftlabError(code, name=name)
         if described.get("quantization_config"):
             raise DraftlabError("quantised_model", name=name)
-        # A config can name an attention kernel on the Hub, which would be remote code too.
+        # A config can name attention and expert kernels on the Hub, which are remote code too.
         config = AutoConfig.from_pretrained(
-            folder, trust_remote_code=False, attn_implementation="eager"
+            folder,
+            trust_remote_code=False,
+            attn_implementation="eager",
+            experts_implementation=None,
         )
         model_class = _decoder_class(name, config)
         with torch.device("meta"):
             weights = model_class(config).named_parameters()
         shapes = {key: tuple(tensor.shape) for key, tensor in weights}
-        if not any(any(folder.glob(pattern)) for pattern in ("tokenizer*", "vocab.json")):
+        if not any((folder / file).is_file() for file in hub.TOKENIZER_FILES):
             raise DraftlabError("model_damaged", name=name, detail="tokenizer.json")
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         # Only the end tokens are taken from the generation config: no penalty, no sampling.
@@ -67,11 +80,13 @@ def read_spec(source: Source) -> ModelSpec:
         stated = json.loads(generation.read_bytes()) if generation.is_file() else {}
         ends = stated.get("eos_token_id", getattr(config, "eos_token_id", None))
         end_tokens = frozenset([ends] if isinstance(ends, int) else ends or ())
-    return ModelSpec(source, config, model_class, shapes, Vocabulary(tokenizer), end_tokens)
+        return ModelSpec(source, config, model_class, shapes, Vocabulary(tokenizer), end_tokens)
 
 
 def check_same_tokens(target: ModelSpec, draft: ModelSpec) -> None:
-    if mismatch := target.vocabulary.first_mismatch(draft.vocabulary):
+    with damage_explained(target.source.name):  # this renders its chat template
+        mismatch = target.vocabulary.first_mismatch(draft.vocabulary, target.end_tokens)
+    if mismatch:
         token, in_target, in_draft = mismatch
         raise DraftlabError(
             "different_tokenizers",
@@ -89,9 +104,8 @@ def _decoder_class(name: str, config: PreTrainedConfig) -> Any:
     reads_both_ways = getattr(config, "is_decoder", None) is False and (
         type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
     )
-    if config.is_encoder_decoder or reads_both_ways or type(config) not in classes:
-        raise DraftlabError("not_decoder_only", name=name)
-    if config.get_text_config() is not config:  # a model of images or sound as well
+    multimodal = config.get_text_config() is not config
+    if config.is_encoder_decoder or reads_both_ways or multimodal or type(config) not in classes:
         raise DraftlabError("not_decoder_only", name=name)
     model_class: Any = classes[type(config)]
     layers = {type(layer) for layer in DynamicCache(config=config).layers}

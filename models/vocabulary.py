@@ -1,7 +1,7 @@
 """Text to token ids and back."""
 
 import re
-from functools import cached_property
+from collections.abc import Set
 
 from transformers import PreTrainedTokenizerBase
 from transformers.convert_slow_tokenizer import bytes_to_unicode
@@ -15,6 +15,7 @@ _BYTE_OF_CHARACTER = {character: byte for byte, character in bytes_to_unicode().
 class Vocabulary:
     def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
         self._tokenizer = tokenizer
+        self._anchor = self.encode("a")
 
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))
@@ -55,25 +56,35 @@ class Vocabulary:
                 return bytes(_BYTE_OF_CHARACTER[character] for character in name)
         return text.encode()
 
-    def first_mismatch(self, other: "Vocabulary") -> tuple[int, str, str] | None:
-        """The lowest id that the two spell differently. One may have extra tokens at its end."""
+    def first_mismatch(self, other: "Vocabulary", ends: Set[int]) -> tuple[int, str, str] | None:
+        """The lowest id that the two spell differently. One may have extra tokens at its end.
+
+        A token that is special in both may differ, unless our prompts or `ends` use it.
+        """
         ours, theirs = self._names(), other._names()
-        for token in sorted(ours.keys() & theirs.keys()):
+        unused = (self._special() & other._special()).difference(ends, *self.around_a_prompt())
+        for token in sorted((ours.keys() & theirs.keys()) - unused):
             if ours[token] != theirs[token]:
                 return token, ours[token], theirs[token]
         return None
 
     def _as_chat(self, prompt: str) -> str:
-        message = {"role": "user", "content": prompt}
-        options = {"add_generation_prompt": True, "tokenize": False}
-        return str(self._tokenizer.apply_chat_template([message], **options))  # type: ignore[arg-type]
+        """With thinking off, since it would use up a short run before the answer began."""
+        chat = self._tokenizer.apply_chat_template(
+            [{"role": "user", "content": prompt}],
+            add_generation_prompt=True,
+            tokenize=False,
+            enable_thinking=False,  # each family has its own name for the switch
+            thinking=False,
+        )
+        # Some templates have no switch, and always open the thought.
+        return re.sub(r"<think>\s*\Z", "<think>\n\n</think>\n\n", str(chat))
 
     def _names(self) -> dict[int, str]:
         return {token: name for name, token in self._tokenizer.get_vocab().items()}
 
-    @cached_property
-    def _anchor(self) -> list[int]:
-        return self.encode("a")
+    def _special(self) -> set[int]:
+        return {id_ for id_, token in self._tokenizer.added_tokens_decoder.items() if token.special}
 
     def _decode(self, tokens: list[int]) -> str:
         options = {"skip_special_tokens": True, "clean_up_tokenization_spaces": False}

@@ -10,25 +10,16 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors import safe_open
-from transformers import PreTrainedConfig
 
+from models import hub
 from models.backends import kernels, linear
 from models.backends.kernels import Floats
 from models.backends.linear import Linear
+from models.spec import ModelSpec
 from sim import tree
 from sim.tree import Parents
 
 _EMBEDDINGS = "model.embed_tokens.weight"
-
-
-def supports(config: PreTrainedConfig) -> bool:
-    return (
-        config.model_type == "llama"
-        and config.hidden_act == "silu"
-        and not (config.attention_bias or config.mlp_bias)
-        and not getattr(config, "sliding_window", None)
-        and config.rope_parameters["rope_type"] == "default"
-    )
 
 
 @dataclass(frozen=True)
@@ -42,11 +33,11 @@ class _Layer:
 
 
 class LeanLlama:
-    kernels = "lean"
+    kernels: str
 
-    def __init__(self, config: PreTrainedConfig, files: Sequence[Path], *, exact: bool) -> None:
-        checkpoint = _Checkpoint(files)
-        pack = linear.packed if exact else linear.rounded
+    def __init__(self, spec: ModelSpec, *, exact: bool) -> None:
+        config, checkpoint = spec.config, _Checkpoint(hub.weight_files(spec.source.folder))
+        pack = linear.packed if exact else linear.quantised
 
         def fused(prefix: str, *names: str) -> Linear:
             return pack(checkpoint.stacked([f"{prefix}.{name}_proj.weight" for name in names]))
@@ -65,7 +56,7 @@ class LeanLlama:
         def head() -> Linear:
             name = _EMBEDDINGS if config.tie_word_embeddings else "lm_head.weight"
             weight = checkpoint.tensor(name).float()
-            return linear.packed(weight) if exact else linear.rounded(weight, reads_prompts=False)
+            return linear.packed(weight) if exact else linear.quantised(weight, reads_prompts=False)
 
         self._config = config
         self.context_length: int = config.max_position_embeddings
@@ -140,11 +131,8 @@ def _workers() -> Iterator[ThreadPoolExecutor]:
 
 class _Checkpoint:
     def __init__(self, files: Sequence[Path]) -> None:
-        self._file_of: dict[str, Path] = {}
+        self._file_of = {name: f for f in files for name in safe_open(f, "pt").offset_keys()}
         self._scratch = threading.local()
-        for file in files:
-            with safe_open(file, "pt") as tensors:
-                self._file_of.update(dict.fromkeys(tensors.keys(), file))
 
     def tensor(self, name: str) -> torch.Tensor:
         # A file kept open would stay mapped, and double the peak memory.
@@ -162,6 +150,4 @@ class _Checkpoint:
         if len(getattr(self._scratch, "floats", ())) < size:
             self._scratch.floats = torch.from_numpy(np.empty(size, np.float32))
         matrix: torch.Tensor = self._scratch.floats[:size].view(-1, parts[0].shape[1])
-        for rows, part in zip(matrix.split([len(part) for part in parts]), parts, strict=True):
-            rows.copy_(part)
-        return matrix
+        return torch.cat(parts, out=matrix)

@@ -9,13 +9,10 @@ from safetensors.torch import load_file
 from models import heads_store
 from models.heads import target_parts
 from models.heads.base import Heads
-from models.heads.dspark import DSpark
-from models.heads.eagle import Eagle
-from models.heads.medusa import Medusa
+from models.heads.kinds import KINDS
 from models.spec import ModelSpec
 from sim.errors import DraftlabError
 
-KINDS: dict[str, type[Heads]] = {"medusa": Medusa, "eagle": Eagle, "dspark": DSpark}
 _SCALE = ".scale"
 
 
@@ -33,8 +30,8 @@ def load(drafter: str, target: ModelSpec, *, packed: bool) -> Heads:
         weights = dequantise(load_file(file))
         heads = KINDS[drafter](head.shape[1], len(weights["vocabulary"]))
         heads.load_state_dict(weights)
-        heads.borrow(embeddings, head)
-        heads.ready_to_draft()
+        heads.tie_to_target(embeddings, head)
+        heads.prepare_for_inference()
         if heads.vocabulary.min() < 0 or not all(w.isfinite().all() for w in weights.values()):
             raise ValueError(file)
     except (SafetensorError, OSError, LookupError, RuntimeError, ValueError) as error:

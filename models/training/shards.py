@@ -6,7 +6,6 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-import torch
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
@@ -18,7 +17,7 @@ from sim.errors import DraftlabError
 _TEXTS_PER_SHARD = 128
 
 
-def enough(folder: Path, target: ModelSpec, tokens: int) -> tuple[list[Path], int]:
+def written(folder: Path, target: ModelSpec, tokens: int) -> tuple[list[Path], int]:
     """The first files that hold `tokens` tokens, or all there are, and how many they hold."""
     template = len(target.vocabulary.around_a_prompt()[0])  # the same in every text, so not counted
     files, held = [], 0
@@ -39,7 +38,7 @@ def write_shards(
 ) -> None:
     """Write until `folder` holds `tokens` tokens. Several processes can share the work."""
     writer = cache(lambda: Writer(target, device))
-    _, done = enough(folder, target, tokens)
+    _, done = written(folder, target, tokens)
 
     def tick(new: int) -> None:
         nonlocal done
@@ -55,14 +54,6 @@ def write_shards(
                 shard = writer().write(number, _TEXTS_PER_SHARD, tick)
                 if not (shard["lengths"] > shard["answer_starts"]).any():
                     raise DraftlabError("untrainable", name=target.source.name)
-                save_whole(shard, file)
-                _, done = enough(folder, target, tokens)
+                save_file(shard, file)  # it renames a temporary file, so none is seen half done
+                _, done = written(folder, target, tokens)
     progress(tokens, tokens)
-
-
-def save_whole(
-    tensors: dict[str, torch.Tensor], file: Path, metadata: dict[str, str] | None = None
-) -> None:
-    partial = file.with_suffix(".partial")
-    save_file(tensors, partial, metadata)
-    partial.replace(file)

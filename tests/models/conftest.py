@@ -1,7 +1,13 @@
-import pytest
+import platform
+import shutil
 
-from models.backends.selection import KERNELS
+import pytest
+from huggingface_hub import constants
+
+from models import device
+from models.backends.selection import BACKENDS
 from models.pair import time_passes
+from tests.fake_hub import fake_hub
 
 
 @pytest.fixture(autouse=True)
@@ -10,14 +16,32 @@ def _one_timing_pass(monkeypatch):
     monkeypatch.setattr(time_passes, "__defaults__", (lengths, 0.0))
 
 
-@pytest.fixture(params=KERNELS)
-def kernels(request, monkeypatch):
-    """Runs a test on the fast path, on swapped layers and on the portable fallback."""
-    if request.param != "portable":
-        from models import device
+@pytest.fixture
+def served(tiny, tmp_path, monkeypatch):
+    """A Hub whose target is a copy that the test may damage."""
+    target = shutil.copytree(tiny.target, tmp_path / "target")
+    with fake_hub({"test/target": target, "test/draft": tiny.draft, "test/gated": target}) as fake:
+        monkeypatch.setattr(constants, "ENDPOINT", fake.url)
+        template = fake.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(tmp_path / "token"))
+        for variable in ("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"):
+            monkeypatch.delenv(variable, raising=False)
+        fake.target = target
+        yield fake
 
-        linear = pytest.importorskip("models.backends.linear")
-        if not linear.works() or device.choose("auto") != "cpu":
-            pytest.skip("this machine does not use the packed kernels")
+
+@pytest.fixture
+def fast_machine():
+    """Decided by the hardware alone, so that broken fast kernels fail a test and do not skip it."""
+    return platform.machine() in ("x86_64", "AMD64") and device.choose("auto") == "cpu"
+
+
+@pytest.fixture(params=BACKENDS)
+def kernels(request, monkeypatch, fast_machine):
+    """Runs a test on each back end."""
+    if request.param != "portable" and not fast_machine:
+        pytest.skip("the packed kernels are for x86 CPUs")
     monkeypatch.setenv("DRAFTLAB_KERNELS", request.param)
     return request.param

@@ -1,86 +1,31 @@
-"""What is refused, and how downloads behave, against a Hub of our own on loopback."""
+"""Which models are refused, in a folder or on a Hub of our own on loopback."""
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import torch
-from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
-from transformers import BertConfig, LlamaConfig, MambaConfig, T5Config
+from transformers import (
+    BertConfig,
+    LlamaConfig,
+    MambaConfig,
+    MixtralConfig,
+    PreTrainedModel,
+    T5Config,
+)
+from transformers.integrations import hub_kernels
 
-from benchmarks.stage import free_port
-from models import device, hub
+from models import device
 from models.catalog import PairChoice
 from models.pair import plan_pair
-from sim.errors import DraftlabError
-from tests.fake_hub import fake_hub
-from tests.tiny_models import SIZES, byte_tokenizer, edit_json
+from models.race import race
+from models.training.batched import BatchedTarget
+from sim.records.run import Request
+from tests.tiny_models import SIZES, byte_tokenizer, edit_json, save_model
 from tests.toys import refused
 
 ON_HUB = PairChoice("test/target", "test/draft")
-
-
-@pytest.fixture
-def served(tiny, tmp_path, monkeypatch):
-    """A Hub whose target is a copy that the test may damage."""
-    target = shutil.copytree(tiny.target, tmp_path / "target")
-    with fake_hub({"test/target": target, "test/draft": tiny.draft, "test/gated": target}) as fake:
-        monkeypatch.setattr(constants, "ENDPOINT", fake.url)
-        template = fake.url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
-        fake.target = target
-        yield fake
-
-
-def test_the_size_is_known_first_and_afterwards_no_network_is_needed(served, tiny):
-    plan = plan_pair(ON_HUB)
-    size = sum(Path(folder, "model.safetensors").stat().st_size for folder in tiny.names)
-    assert (plan.download_bytes, served.weights_fetched()) == (size, [])
-    assert hub.on_disk("test/target") is None
-    progress = []
-    plan.download(lambda done, total: progress.append((done, total)))
-    assert (progress[0], progress[-1]) == ((0, size), (size, size))
-    served.requests.clear()
-    assert plan_pair(ON_HUB).load().origin.target == "test/target"
-    assert served.requests == []
-
-
-def test_a_failed_or_stopped_download_can_be_tried_again(served):
-    def stop(done, total):
-        if done:
-            raise DraftlabError("stopped")
-
-    with refused("stopped"):
-        plan_pair(ON_HUB).download(stop)
-    served.broken = True
-    with refused("download_failed"):
-        plan_pair(ON_HUB).download(lambda *_: None)
-    served.broken = False
-    plan_pair(ON_HUB).download(lambda *_: None)
-    assert plan_pair(ON_HUB).download_bytes == 0
-
-
-def test_no_network(served, monkeypatch):
-    monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{free_port()}")
-    with refused("download_failed"):
-        plan_pair(ON_HUB)
-
-
-@pytest.mark.parametrize(
-    ("name", "code"),
-    [
-        ("test/absent", "unknown_model"),
-        ("./no/such/folder", "unknown_model"),
-        ("", "unknown_model"),
-        ("test/gated", "gated_model"),
-    ],
-)
-def test_ids_that_cannot_be_had(served, name, code):
-    with refused(code):
-        plan_pair(replace(ON_HUB, target=name))
 
 
 def pickled(folder):
@@ -140,6 +85,57 @@ def test_damaged_weights(served, tiny, kernels, damage, code):
     save_file(weights, path)
     with refused(code):
         plan_pair(replace(tiny, target=str(served.target))).load()
+
+
+def test_no_load_asks_for_hub_kernels(tiny, kernels, monkeypatch):
+    assert not hub_kernels._kernels_enabled()
+    monkeypatch.setenv("USE_HUB_KERNELS", "YES")
+    asked = []
+    monkeypatch.setattr(PreTrainedModel, "set_use_kernels", lambda _, on, *rest: asked.append(on))
+    plan = plan_pair(tiny)
+    plan.load()
+    BatchedTarget(plan.target, "cpu")
+    assert set(asked) == {False}
+
+
+def test_kernels_that_a_config_names_are_ignored(served, tmp_path):
+    folder = save_model(tmp_path / "experts", MixtralConfig(**SIZES, num_local_experts=2))
+    edit_json(
+        tmp_path / "experts" / "config.json",
+        attn_implementation="test/attention",
+        experts_implementation="sonicmoe",
+    )
+    assert race(plan_pair(PairChoice(folder, folder)).load(), Request("Hi", 2, 8)).identical
+    assert served.requests == []
+
+
+@pytest.mark.parametrize(
+    ("special", "template", "ends", "accepted"),
+    [
+        (True, None, [256], True),
+        (True, "{{ messages[0].content }}<end>", [256], True),
+        (True, "{{ messages[0].content }}<ours>", [256], False),
+        (True, None, [256, 257], False),
+        (False, None, [256], False),
+    ],
+    ids=["unused", "unused-chat", "in-the-template", "an-end-token", "ordinary"],
+)
+def test_only_an_unused_special_token_may_be_renamed(
+    tiny, tmp_path, special, template, ends, accepted
+):
+    for source, name in ((tiny.target, "ours"), (tiny.draft, "theirs")):
+        tokenizer = byte_tokenizer()
+        tokenizer.add_tokens([f"<{name}>"], special_tokens=special)
+        tokenizer.chat_template = template
+        tokenizer.save_pretrained(shutil.copytree(source, tmp_path / name))
+    edit_json(tmp_path / "ours" / "generation_config.json", eos_token_id=ends)
+    choice = PairChoice(str(tmp_path / "ours"), str(tmp_path / "theirs"))
+    if accepted:
+        assert race(plan_pair(choice).load(), Request("Hi", 2, 8)).identical
+    else:
+        with refused("different_tokenizers") as caught:
+            plan_pair(choice)
+        assert caught.value.values["token"] == 257
 
 
 def test_a_weights_file_cut_short(served, tiny):

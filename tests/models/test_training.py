@@ -9,14 +9,17 @@ from transformers import GPT2Config
 
 from models import hub
 from models.catalog import PairChoice
+from models.heads.eagle import Eagle
+from models.heads.kinds import KINDS
 from models.pair import plan_pair
 from models.race import race
 from models.spec import read_spec
 from models.training import batched, shards, trainer
 from models.training.corpus import Corpus
-from models.training.job import TrainingJob
+from models.training.job import STARTS_FROM, TrainingJob
 from models.training.openings import pick_opening
 from models.training.writer import Writer
+from sim.drafters.kinds import TRAINED
 from sim.records.heads_card import read_card
 from sim.records.run import Request
 from tests.tiny_models import SIZES, reference, save_model
@@ -58,7 +61,7 @@ def test_the_written_states_and_choices_are_the_targets(tiny, monkeypatch, templ
 
 def test_the_openings_are_varied_and_some_are_spanish():
     random = Random(0)
-    openings = [pick_opening(random).text for _ in range(2000)]
+    openings = [pick_opening(random)[0] for _ in range(2000)]
     assert len(set(openings)) > 900
     assert not any("{" in text for text in openings)
     assert 0.03 < sum("español" in text or "¿" in text for text in openings) / 2000 < 0.15
@@ -72,7 +75,8 @@ def test_held_out_prompts_and_the_validation_split_stay_out_of_training(tiny, ti
 
     def prompts(texts):
         spelled = (
-            map(target.vocabulary.spell, t.part("tokens")[: t.answer.start].tolist()) for t in texts
+            map(target.vocabulary.spell, t.tensors["tokens"][: t.answer.start].tolist())
+            for t in texts
         )
         return {b"".join(each).decode(errors="replace") for each in spelled}
 
@@ -109,6 +113,26 @@ def test_an_interrupted_run_ends_with_the_same_weights(tiny, texts_written, monk
     assert all(tensor.equal(expected[name]) for name, tensor in load_file(file).items())
 
 
+def test_the_tables_of_heads_and_of_drafters_agree():
+    assert set(KINDS) == set(TRAINED)
+    assert STARTS_FROM["dspark"] == "eagle"
+    # `draftlab train` goes in this order.
+    assert all(TRAINED.index(first) < TRAINED.index(name) for name, first in STARTS_FROM.items())
+
+
+def test_a_kind_of_heads_is_one_class_and_one_entry(tiny, texts_written, monkeypatch):
+    class Tuned(Eagle):
+        epochs = 2
+        starts_from = "eagle"
+
+    monkeypatch.setitem(KINDS, "tuned", Tuned)
+    job = TrainingJob(spec(tiny.target), "cpu", 20_000, [])
+    job.train("eagle", 1, quietly)
+    card, _ = job.train("tuned", None, quietly)
+    assert (card.drafter, card.recipe.epochs, card.recipe.starts_from) == ("tuned", 2, "eagle")
+    assert job.has("tuned")
+
+
 def test_only_missing_or_damaged_texts_are_written_again(tiny, texts_written):
     job = TrainingJob(spec(tiny.target), "cpu", 20_000, [])
     first, second, *_ = sorted(job.folder.glob("texts-*.safetensors"))
@@ -118,7 +142,7 @@ def test_only_missing_or_damaged_texts_are_written_again(tiny, texts_written):
     second.write_bytes(before[:999])
     job.write_texts(quietly)
     assert (second.read_bytes(), first.stat().st_mtime_ns) == (before, written_at)
-    assert shards.enough(job.folder, spec(tiny.target), 20_000)[1] >= 20_000
+    assert shards.written(job.folder, spec(tiny.target), 20_000)[1] >= 20_000
 
 
 def test_another_architecture_can_be_trained_for(tmp_path, monkeypatch):
