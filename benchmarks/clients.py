@@ -16,13 +16,13 @@ _PATIENCE_SECONDS = 60
 
 
 async def fetch(
-    port: int, path: str, body: object = None, **headers: str
+    port: int, path: str, body: object = None, method: str = "", **headers: str
 ) -> tuple[int, dict[str, str], bytes]:
     """One request on a connection of its own, on loopback. A `body` makes it a POST of JSON."""
     content = b"" if body is None else json.dumps(body).encode()
     fields = {"Host": f"127.0.0.1:{port}", "Content-Type": "application/json"}
     fields |= {"Content-Length": str(len(content))} | headers
-    lines = [f"{'GET' if body is None else 'POST'} /{path} HTTP/1.0"]
+    lines = [f"{method or ('GET' if body is None else 'POST')} /{path} HTTP/1.0"]
     lines += [f"{name.replace('_', '-')}: {value}" for name, value in fields.items()]
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     try:

@@ -50,7 +50,7 @@ def stock(choice: PairChoice, dtype: str) -> dict[str, Contender]:
     where = device.choose(choice.device)
     vocabulary = Vocabulary(AutoTokenizer.from_pretrained(choice.target))
     models: list[Any] = [
-        AutoModelForCausalLM.from_pretrained(name, dtype=getattr(torch, dtype))
+        AutoModelForCausalLM.from_pretrained(name, dtype=getattr(torch, dtype), use_kernels=False)
         for name in (choice.target, choice.draft)
     ]
     target, draft = (model.to(where) for model in models)

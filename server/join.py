@@ -7,7 +7,7 @@ from html import escape
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from lesson import ASSETS
@@ -24,7 +24,6 @@ from ui.kit.prose import link, tag
 def routes(base: str) -> list[Route]:
     return [
         Route(f"{base}/join", explained(_page)),
-        Route(f"{base}/join/", lambda request: RedirectResponse(f"../join?{request.url.query}")),
         Route(f"{base}/join/state", explained(_state)),
         Route(f"{base}/join/vote", explained(_vote), methods=["POST"]),
     ]

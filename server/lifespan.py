@@ -1,13 +1,14 @@
 """Starting and stopping the server."""
 
+import asyncio
+import os
 import signal
 import sys
-import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any
 
 import streamlit as st
+import uvicorn
 from streamlit import net_util
 
 from server import access
@@ -16,6 +17,7 @@ from server.runner import RUNNER
 from server.streamlit_host import plotly_figure
 
 _OPEN_FILES = 8192
+_GRACE_SECONDS = 1
 
 
 @asynccontextmanager
@@ -24,13 +26,14 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # foreign origin. Nothing but a model download may leave the machine.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
     _allow_a_class_of_connections()
-    _release_phones_on_exit()
+    _stop_promptly_on_a_signal()
     if access.asked_for_a_classroom() or access.listening_beyond_loopback():
         access.presenter_key()
         # The first figure takes plotly most of a second, in which a whole class would be waiting.
         plotly_figure({"data": [{"type": "scatter"}, {"type": "bar"}]}).to_json()
     yield
-    RUNNER.shut_down()
+    if not RUNNER.stops_within(_GRACE_SECONDS):
+        os._exit(0)  # an ordinary exit aborts noisily while a thread is inside torch
 
 
 def _allow_a_class_of_connections() -> None:
@@ -45,15 +48,21 @@ def _allow_a_class_of_connections() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _release_phones_on_exit() -> None:
-    """uvicorn waits for open requests before it says it is stopping, and phones hold theirs."""
-    if threading.current_thread() is not threading.main_thread():
+def _stop_promptly_on_a_signal() -> None:
+    """uvicorn would wait for every open request, however long, and then raise the signal again."""
+    server = getattr(signal.getsignal(signal.SIGINT), "__self__", None)
+    if not isinstance(server, uvicorn.Server):
         return
+    loop = asyncio.get_running_loop()
+
+    def hang_up() -> None:
+        for connection in list(server.server_state.connections):
+            connection.transport.abort()
+
+    def stop(*_: object) -> None:
+        server.should_exit = True
+        ROOM.close()
+        loop.call_soon_threadsafe(loop.call_later, _GRACE_SECONDS, hang_up)
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        if callable(stop := signal.getsignal(number)):
-
-            def release(*details: Any, stop: Callable[..., object] = stop) -> None:
-                ROOM.close()
-                stop(*details)
-
-            signal.signal(number, release)
+        signal.signal(number, stop)

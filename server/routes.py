@@ -4,11 +4,12 @@ import asyncio
 import json
 import mimetypes
 from collections.abc import AsyncIterator
+from urllib.parse import quote
 
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -29,9 +30,16 @@ def routes() -> list[BaseRoute]:
         Mount(f"{base}/{scripts_path()}", StaticFiles(directory=SCRIPTS)),
         Route(f"{base}/lesson-jobs/{{id}}", presenter_routes.presenter_only(_stream_job)),
         Route(f"{base}/{ROUTE}", read_log, methods=["POST"]),
+        Route(f"{base}/{{page}}/", _without_the_slash),
         *join.routes(base),
         *presenter_routes.routes(base),
     ]
+
+
+def _without_the_slash(request: Request) -> Response:
+    """Relative, where Streamlit's own redirect would leave a site that a proxy serves in a path."""
+    query = f"?{request.url.query}".removesuffix("?")
+    return RedirectResponse(f"../{quote(request.path_params['page'])}{query}")
 
 
 def _without_error_dialogs(app: ASGIApp) -> ASGIApp:

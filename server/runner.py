@@ -24,7 +24,6 @@ class ModelRunner:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._job: Job | None = None
-        self._thread: threading.Thread | None = None
         self._loaded: tuple[PairChoice, Pair] | None = None
         self._download_bytes: dict[PairChoice, int] = {}
 
@@ -60,15 +59,13 @@ class ModelRunner:
             raise DraftlabError("busy")
         self._job = job = Job()
         arguments = (job, choice, work, agreed_bytes)
-        self._thread = threading.Thread(target=self._run, args=arguments, daemon=True)
-        self._thread.start()
+        threading.Thread(target=self._run, args=arguments, daemon=True).start()
         return job
 
-    def shut_down(self) -> None:
-        """Python aborts if it exits while a thread is inside torch."""
-        if self._job and self._thread:
+    def stops_within(self, seconds: float) -> bool:
+        if self._job:
             self._job.stop()
-            self._thread.join(timeout=10)
+        return self._lock.acquire(timeout=seconds)
 
     def _run(self, job: Job, choice: PairChoice, work: Work, agreed_bytes: int) -> None:
         try:

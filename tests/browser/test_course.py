@@ -19,6 +19,9 @@ SERIOUS = """async () => (await axe.run(".dl, .stPlotlyChart")).violations
     .map(violation => [violation.id, violation.nodes.map(node => node.html.slice(0, 150))])"""
 SIDEWAYS = """() => [document.documentElement, document.querySelector('[data-testid="stMain"]')]
     .some(element => element.scrollWidth > element.clientWidth)"""
+RECORD_PAINTED_TEXT = """const pen = CanvasRenderingContext2D.prototype, paint = pen.fillText;
+    window.painted = [];
+    pen.fillText = function (...all) { painted.push(all[0]); paint.apply(this, all); };"""
 
 
 def inspect(page):
@@ -145,6 +148,13 @@ def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
         ("1", "1"),
     ]
     expect(page.locator(".path a.done")).to_have_count(6)
+    page.add_init_script(RECORD_PAINTED_TEXT)
+    page.reload()
+    page.locator("canvas").wait_for()
+    today = page.evaluate(
+        "code => new Date().toLocaleDateString(code, {dateStyle: 'long'})", language
+    )
+    assert next(text for text in page.evaluate("painted") if "·" in text).endswith(today)
     with page.expect_download() as saving:
         learner.press("quiz.card.download")
     assert len(Image.open(saving.value.path()).getcolors(100_000)) > 50
@@ -196,3 +206,16 @@ def test_a_term_opens_in_place_and_leads_to_the_glossary_and_back(visit):
     expect(page.locator(".glossary .asked")).to_be_in_viewport()
     page.locator(".glossary .asked a").click()
     expect(page.locator("h1")).to_have_text("Nadie tiene que esperar")
+
+
+def test_back_does_not_undo_the_choice_of_language(visit):
+    page = visit("why?step=mask")
+    page.locator("a.next").click()
+    page.get_by_role("link", name="Español").click()
+    expect(page.get_by_role("link", name="English")).to_be_visible()
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Nadie tiene que esperar")
+    page.reload()
+    expect(page.locator("h1")).to_have_text("Nadie tiene que esperar")
+    page.goto("./why?step=mask&lang=en")  # but a link that names one is obeyed
+    expect(page.locator("h1")).to_have_text("Nobody has to wait")

@@ -117,3 +117,15 @@ def test_a_log_is_pasted_or_opened_and_leads_to_the_simulator(visit):
     page.get_by_role("link", name="Try it in the simulator").click()
     expect(page.get_by_role("slider", name="Acceptance rate")).to_have_value("0.8")
     expect(page.get_by_role("slider", name="Draft window")).to_have_value("5")
+
+
+def test_the_longest_chain_can_be_read_on_a_phone(visit):
+    rounds = recordings.recorded_drafters("code")["model"].speculative.rounds
+    number = max(range(len(rounds)), key=lambda index: len(rounds[index].drafted)) + 1
+    page = visit("drafters?step=tree&drafter=model", size=PHONE)
+    page.get_by_role("slider").fill(str(number))
+    expect(page.locator(".node:has(.cells)")).to_have_count(12)
+    cut_short = (
+        "all => all.filter(each => each.scrollWidth > each.clientWidth).map(e => e.innerText)"
+    )
+    assert page.locator(".branch .token").evaluate_all(cut_short) == []

@@ -4,6 +4,7 @@ import asyncio
 import json
 import shutil
 import signal
+import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -102,16 +103,56 @@ def test_a_full_class_refuses_clearly_and_a_kill_loses_no_confirmed_vote(room, t
     assert tally.phones.total() >= confirmed >= 40
 
 
-def test_waiting_phones_are_answered_when_the_server_stops(room):
-    async def check():
+def test_ctrl_c_is_quiet_and_prompt_and_answers_the_waiting_phones(tmp_path, capfd):
+    async def check(room):
         await (ana := Phone(room.port)).join()
         waiting = asyncio.create_task(ana.look(wait=True))
+        tab = await Tab.open(room.port, "why")
+        half_sent = [await asyncio.open_connection("127.0.0.1", room.port) for _ in range(2)]
+        for (_, writer), path in zip(half_sent, ("join/vote", "lesson-log"), strict=True):
+            head = f"POST /{path} HTTP/1.1\r\nHost: here\r\nX-Voter: {'a' * 32}\r\n"
+            writer.write(f"{head}Content-Length: 99\r\n\r\n{{".encode())
         await Phone(room.port).join()
-        room.process.send_signal(signal.SIGINT)
+        capfd.readouterr()
+        for _ in range(2):  # as an impatient hand does
+            room.process.send_signal(signal.SIGINT)
+            await asyncio.sleep(0.05)
         assert await asyncio.wait_for(waiting, 10) == 200  # it would be held for longer
+        assert await asyncio.to_thread(room.process.wait, 9) == 0
+        await tab.close()
+
+    with classroom(tmp_path) as room:
+        run(check(room))
+    assert capfd.readouterr().err == ""
+
+
+def test_locking_a_browser_ends_what_its_open_connections_may_do(room):
+    async def check():
+        locked, other = [await presenter_cookie(room.port, KEY) for _ in range(2)]
+        tab = await Tab.open(room.port, "teach?step=speed", locked)
+        assert "deck" in tab.views
+        await fetch(room.port, "class/key", method="DELETE", Cookie=locked)
+        await tab.go("teach?step=window")
+        assert "deck" not in tab.views
+        for cookie, status in ((locked, 403), (other, 200)):
+            assert (await fetch(room.port, "class/count", Cookie=cookie))[0] == status
 
     run(check())
-    room.process.wait(20)
+
+
+def test_votes_are_answered_while_large_logs_are_still_being_read(room):
+    log = (EXAMPLE + "\n") * 30_000
+
+    async def check():
+        await open_a_vote(room)
+        await (ana := Phone(room.port)).join()
+        uploads = [asyncio.create_task(fetch(room.port, "lesson-log", log)) for _ in range(6)]
+        await asyncio.sleep(0.3)
+        assert [await ana.vote(n % 3) for n in range(20)] == [200] * 20
+        assert not any(upload.done() for upload in uploads)
+        assert all(b"summary" in body for _, _, body in await asyncio.gather(*uploads))
+
+    run(check())
 
 
 def run(coroutine):
@@ -150,6 +191,19 @@ def nginx(folder, upstream):
         process.wait()
 
 
+def test_nginx_passes_a_host_on_when_the_request_has_no_such_header(tmp_path):
+    """As under HTTP/3, where the name comes in another way."""
+    with socket.create_server(("127.0.0.1", 0)) as upstream:
+        upstream.settimeout(10)
+        with (
+            nginx(tmp_path, upstream.getsockname()[1]) as proxy,
+            socket.create_connection(("127.0.0.1", proxy.port)) as client,
+        ):
+            client.sendall(b"GET http://localhost/draftlab/join HTTP/1.0\r\n\r\n")
+            with upstream.accept()[0] as received:
+                assert b"\r\nHost: localhost\r\n" in received.recv(4096)
+
+
 def test_the_documented_configuration_through_real_nginx(visit, room, tmp_path):
     with nginx(tmp_path, room.port) as proxy:
         run(assert_guarded(proxy.port, "draftlab/"))
@@ -158,6 +212,11 @@ def test_the_documented_configuration_through_real_nginx(visit, room, tmp_path):
         expect(page.get_by_role("alert")).to_contain_text("not the presenter key")
         unlock(page)
         arrived(page, "speed/vote")
+        cookies = {cookie["name"]: cookie["path"] for cookie in page.context.cookies()}
+        assert cookies["draftlab_presenter"] == "/draftlab/"
+        page.goto("./teach/?step=speed")
+        arrived(page, "speed/vote")
+        assert page.url == f"{proxy.url}teach?step=speed"
         expect(page.locator(".address")).to_have_text(f"127.0.0.1:{proxy.port}/draftlab/join")
         student = phone(visit, proxy)
         student.get_by_role("button", name="Sooner").click()

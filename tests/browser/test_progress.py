@@ -1,9 +1,12 @@
+import json
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from benchmarks.stage import served
-from lesson.progress.record import PROGRESS_FORMAT
+from lesson.progress.record import PROGRESS_FORMAT, Progress
+from lesson.progress.review import reviewed
 from tests.browser.test_live import open_file
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "progress-v1.json"
@@ -114,3 +117,23 @@ def test_guessing_again_does_not_cancel_the_review_of_a_miss(visit):
     page.locator(".verdict.good").wait_for()
     page.goto("./review")
     expect(page.locator(".notice")).to_contain_text("10 minutes")
+
+
+def test_review_notices_a_question_falling_due_and_never_opens_an_old_answer(visit):
+    page = visit("review")
+    expect(page.locator(".notice")).to_contain_text("nothing to review")
+
+    def falls_due(seconds):
+        progress = reviewed(Progress(), "how", False, int(time.time()) + seconds - 600)
+        stored = json.loads(page.evaluate(STORED) or PROGRESS_FORMAT.dumps(progress))
+        stored["cards"] = json.loads(PROGRESS_FORMAT.dumps(progress))["cards"]
+        page.evaluate("text => localStorage['draftlab.progress'] = text", json.dumps(stored))
+        page.evaluate("dispatchEvent(new StorageEvent('storage'))")
+
+    for _ in range(2):  # the second time, its last answer is still on the screen
+        falls_due(3)
+        page.get_by_role("link", name="1 to review").wait_for()
+        expect(page.locator(".verdict")).to_have_count(0)
+        page.get_by_role("button", name="A small model guesses").click()
+        expect(page.locator(".verdict.good")).to_be_visible()
+        expect(page.locator(".due")).to_have_count(0)

@@ -5,13 +5,23 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
+from pathlib import Path
 
+import numpy
 import psutil
 from playwright.sync_api import expect
 
 from benchmarks.stage import served
 from cli.launch import ROOT
 from lesson.course import PAGES
+
+WITH_ONLY_NUMPY = """
+import importlib, pkgutil, numpy, draftlab.sim
+from draftlab.sim import decode, theory, verify
+assert verify([1], numpy.eye(2)[[1]], numpy.eye(2)[[1, 0]], lambda: 0.5) == (1, 0)
+for module in pkgutil.walk_packages(draftlab.sim.__path__, "draftlab.sim."):
+    importlib.import_module(module.name)
+"""
 
 
 def assert_serves_the_lesson(visit, server):
@@ -54,6 +64,9 @@ def test_an_installed_wheel_in_another_folder(visit, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", home], check=True)
     subprocess.run([home / "bin/pip", "install", "-q", "--no-deps", wheel], check=True)
     packages = next(home.glob("lib/*/site-packages"))
+    for library in Path(numpy.__file__).parents[1].glob("numpy*"):
+        (packages / library.name).symlink_to(library)
+    subprocess.run([home / "bin/python", "-I", "-c", WITH_ONLY_NUMPY], check=True)
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     elsewhere = tmp_path / "elsewhere"
     (elsewhere / "models").mkdir(parents=True)  # a user's own folders must not get in the way

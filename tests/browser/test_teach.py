@@ -256,3 +256,18 @@ def test_a_live_step_that_fails_shows_its_recording(visit, tmp_path):
         page = present(visit, server, "step=code&beat=run")
         expect(page.locator(".view-race .badge")).to_have_text("Recorded", timeout=120_000)
         expect(page.locator(".caution")).to_have_text(re.compile("did not finish"))
+
+
+def test_the_hands_form_stays_open_on_a_slip_and_selects_what_it_holds(visit, room):
+    page = present(visit, room, "step=speed")
+    votes = page.get_by_test_id("votes")
+    votes.wait_for()
+    for key in ("h", "1", "o", "Tab", "1", "4", "Tab", "6", "Enter", "PageDown"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("alert")).to_contain_text("whole number")
+    expect(votes).to_have_text("0")
+    page.keyboard.type("1\n")
+    expect(votes).to_have_text("21")
+    page.keyboard.type("h10\n")
+    expect(votes).to_have_text("30")
+    arrived(page, "speed/vote")

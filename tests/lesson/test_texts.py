@@ -1,12 +1,13 @@
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cli.launch import ROOT
-from lesson import texts as module
 from lesson.recordings import ON_SHOW, RECIPES
 from lesson.story import story
 from lesson.texts import PLACEHOLDER, best_language, languages, read_entries, texts_for
@@ -40,14 +41,26 @@ def test_every_error_in_the_source_has_a_sentence(texts):
     assert {f"errors.{code}" for code in codes} <= texts.entries.keys()
 
 
-def test_a_new_language_is_only_a_folder(tmp_path, monkeypatch):
+THIRD_LANGUAGE = """
+import pathlib, sys
+from lesson import texts
+texts._FOLDER = pathlib.Path(sys.argv[1])
+from cli import answer_key
+from tests.ui.test_screens import ADDRESSES, Tab
+for address in ADDRESSES:
+    assert Tab(address, languages=["fr-CA"]).views["shell"]["language"] == "fr"
+guide = answer_key.guides()["en"].read_text("utf-8")
+print(sorted(answer_key.guides()), "1,0× to 1,8×" in answer_key.up_to_date(guide, "fr"))
+print("Francais" in Tab("why").text)
+"""
+
+
+def test_a_new_language_is_only_a_folder_and_needs_no_guide(tmp_path):
     folder = shutil.copytree(ROOT / "assets" / "texts", tmp_path / "texts")
     (folder / "fr").mkdir()
     (folder / "fr" / "language.toml").write_text('name = "Francais"\ndecimal = ","')
-    monkeypatch.setattr(module, "_FOLDER", folder)
-    monkeypatch.setattr(module, "languages", languages.__wrapped__)
-    assert best_language(["fr-CA"]) == "fr"
-    assert texts_for.__wrapped__("fr")("tokens.seconds", seconds=1.5) == "1,5 s"
+    command = [sys.executable, "-c", THIRD_LANGUAGE, folder]
+    assert subprocess.check_output(command, cwd=ROOT, text=True) == "['en', 'es'] True\nTrue\n"
 
 
 @pytest.mark.parametrize(

@@ -17,14 +17,12 @@ export function go(url, { replace = false } = {}) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-// Entries from before a change of language still name the old one. Returns whether this one did.
+// History from before a change of language still names the old one.
 function keepLanguage() {
-  const stale = language && language !== languageInUrl();
-  if (stale) history.replaceState(null, "", withQuery({ lang: language }));
-  return stale;
+  if (language && language !== languageInUrl())
+    go(withQuery({ lang: language }), { replace: true });
 }
 
-addEventListener("popstate", keepLanguage, { capture: true }); // before the host reads the URL
-const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-if (!cameBack) language = keep("language", languageInUrl());
-else if (keepLanguage()) go(location.href, { replace: true });
+addEventListener("popstate", keepLanguage);
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") keepLanguage();
+else language = keep("language", languageInUrl());

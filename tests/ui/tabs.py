@@ -1,0 +1,49 @@
+"""A tab of the lesson with no server and no browser: the smallest host there can be."""
+
+import html
+import re
+from itertools import count
+from urllib.parse import parse_qsl
+
+from pages import SCREENS
+from ui import frame
+from ui.host import Group, Host, Html, View
+
+_ids = count()
+
+
+def flattened(elements):
+    for element in elements:
+        yield from flattened(element.children) if isinstance(element, Group) else [element]
+
+
+class Tab:
+    def __init__(self, address, stored="", screens=SCREENS, **services):
+        self.stored, self.state, self.screens, self.services = stored, {}, screens, services
+        self.drawn = None
+        self.id = f"tab {next(_ids)}"
+        self.go(address)
+
+    def go(self, address):
+        self.page, _, query = address.partition("?")
+        self.query = dict(parse_qsl(query))
+        self.send()
+
+    def action(self, name, **body):
+        where = {"view": self.views[name]["key"], "address": self.views[name]["address"]}
+        return {"id": str(next(_ids)), "body": body} | where
+
+    def send(self, *actions, answered=True):
+        """Returns the actions' outcomes. If it is not `answered`, the reply never arrives."""
+        host = Host(self.page, self.query, self.state, **self.services)
+        message = {"id": str(next(_ids)), "tab": self.id, "stored": self.stored, "actions": actions}
+        elements = list(
+            flattened(frame.respond(host, self.screens, message | {"drawn": self.drawn}))
+        )
+        self.views = {e.payload["view"]: e.payload for e in elements if isinstance(e, View)}
+        self.markup = "".join(e.markup for e in elements[1:] if isinstance(e, Html))
+        self.text = html.unescape(re.sub("<[^>]*>", "", self.markup))
+        reply = self.views["shell"]["data"]["reply"]
+        if answered:
+            self.stored, self.drawn = reply["progress"] or self.stored, reply["drawn"]
+        return list(reply["outcomes"].values())

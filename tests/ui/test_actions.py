@@ -1,0 +1,74 @@
+"""The protocol between views and Python, under a network that repeats and drops messages."""
+
+import base64
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lesson.progress.record import PROGRESS_FORMAT
+from pages import SCREENS
+from tests.ui.tabs import Tab
+from ui.kit.views import view
+
+
+def answers(tab):
+    return {name: a.given for name, a in PROGRESS_FORMAT.loads(tab.stored).answers.items()}
+
+
+@given(st.lists(st.sampled_from(["answer", "reset", "restart", "no reply", "move on"]), max_size=8))
+def test_actions_take_effect_in_order_whatever_is_lost(events):
+    tab, expected = Tab("progress"), {}
+    reset, outbox = tab.action("reset"), []
+    outbox.append(reset)
+    for number, event in enumerate(events, start=1):
+        if event == "answer":
+            outbox.append(Tab(f"quiz?step=lab&case={number}").action("lab", given="off"))
+            expected[f"lab.{number}"] = "off"
+        elif event == "reset":
+            outbox.append(reset | {"id": f"reset {number}"})
+            expected = {}
+        elif event == "restart":
+            tab.state = {}
+        elif event == "move on":
+            tab.page = "glossary"
+        else:
+            tab.send(*outbox, answered=False)
+    assert tab.send(*outbox) == [None] * len(outbox)
+    assert answers(tab) == expected
+
+
+def test_an_action_is_carried_out_once_and_a_crash_holds_up_no_other(caplog):
+    done = []
+
+    def screen(_):
+        view("button", on_action=lambda action: done.append(1 / action["n"]), label="")
+
+    tab = Tab("review", screens=SCREENS | {"review": {"page": screen}})
+    actions = [tab.action("button", n=n) for n in (0, 2)]
+    tab.send(*actions, answered=False)
+    crash, fine = tab.send(*actions)
+    assert (done, fine) == ([0.5], None)
+    assert "Something went wrong" in crash
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_an_action_for_a_view_that_is_not_there_is_refused():
+    presenting = Tab("teach?step=speed").action("deck", scale=2)
+    (refusal,) = (student := Tab("teach", key="missing")).send(presenting)
+    assert refusal
+    assert "projector_scale" not in student.state
+
+
+def test_a_refused_import_says_why_and_changes_nothing():
+    tab = Tab("progress?lang=es")
+    (refusal,) = tab.send(tab.action("files", size=1, content=base64.b64encode(b"{").decode()))
+    assert ("JSON" in refusal, tab.stored) == (True, "")
+
+
+def test_a_guess_in_a_game_that_the_server_lost_is_not_dropped_silently():
+    tab = Tab("live?step=drafter")
+    tab.send(tab.action("drafting-game", guess="zzz", turn=0))
+    second = tab.action("drafting-game", guess="zzz", turn=1)
+    tab.state = {}
+    tab.send(second)
+    assert "The server lost this game" in tab.text
