@@ -2,11 +2,13 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cli import check, explain_log, record, run, serve, simulate, train
+from cli import check, explain_log, installing, record, run, serve, simulate, train
+from cli.terminal import write
 from lesson import recordings
 from lesson.texts import Texts, languages
 from models import catalog
@@ -36,6 +38,9 @@ class _Parser(argparse.ArgumentParser):
                 raise DraftlabError(code, **found.groupdict())
         raise DraftlabError("bad_arguments", detail=message)
 
+    def print_help(self, file: object = None) -> None:
+        write(sys.stdout, self.format_help())  # argparse's own would hide a failure
+
     def option(self, flag: str, text: str = "", **options: Any) -> None:
         key = text or flag.lstrip("-").replace("-", "_")
         self.add_argument(flag, help=self.texts(f"cli.option.{key}"), **options)
@@ -54,14 +59,20 @@ class _Parser(argparse.ArgumentParser):
         self.option("--device", default=argparse.SUPPRESS, choices=catalog.DEVICES)
 
 
+def _serve(options: argparse.Namespace, texts: Texts) -> int:
+    installing.start(options, texts)
+    return serve.main(options, texts)
+
+
 def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     main = _Parser(texts, prog="draftlab", description=texts("cli.command.serve"))
     main.number("--port", _PORT)
     main.option("--host")
     main.option("--classroom", action="store_true")
     main.option("--no-browser", action="store_true")
+    main.option("--lesson-only", action="store_true")
     main.pair_options("--target", "--draft")
-    main.set_defaults(command=serve.main, **vars(catalog.PairChoice.from_environment()))
+    main.set_defaults(command=_serve, **vars(catalog.PairChoice.from_environment()))
     commands = main.add_subparsers(metavar="COMMAND")
 
     def command(name: str, function: Callable[[argparse.Namespace, Texts], int]) -> _Parser:

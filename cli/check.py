@@ -4,6 +4,7 @@ import statistics
 import time
 from argparse import Namespace
 
+from cli import installing
 from cli.loading import load_pair, pair_choice
 from cli.terminal import note, say, say_json
 from lesson.recordings import PROMPTS
@@ -16,9 +17,9 @@ _CLEAR_WIN = 1.1
 
 
 def main(options: Namespace, texts: Texts) -> int:
-    choice = pair_choice(options)
+    installing.wait(options, texts)
     started = time.perf_counter()
-    pair = load_pair(choice, texts)
+    pair = load_pair(pair_choice(options), texts)
     ready_seconds = time.perf_counter() - started
     from models.race import sweep
 

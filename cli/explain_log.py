@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
-from cli.terminal import say, say_json
+from cli.terminal import explained, say, say_json
 from lesson.serving import log_verdict, server_log
 from lesson.serving.log_summary import Summary
 from lesson.texts import Texts
@@ -37,14 +37,14 @@ def main(options: Namespace, texts: Texts) -> int:
 
 def _read(name: str) -> Summary:
     reader = server_log.LogReader()
-    try:
-        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream:
-            if name != "-":
-                server_log.check_size(os.fstat(stream.fileno()).st_size)
-            while piece := stream.read(_PIECE_BYTES):
-                reader.feed(piece)
-    except OSError as error:
-        raise DraftlabError("cannot_read", path=name) from error
+    with (
+        explained("cannot_read", name),
+        nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream,
+    ):
+        if name != "-":
+            server_log.check_size(os.fstat(stream.fileno()).st_size)
+        while piece := stream.read(_PIECE_BYTES):
+            reader.feed(piece)
     return reader.finish()
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from cli import installing
 from cli.loading import load_pair
-from cli.terminal import note, say, say_json, write_file
+from cli.terminal import explained, note, say, say_json, write_file
 from lesson import recordings
 from lesson.texts import Texts
 from models.catalog import PairChoice
 from sim.drafters.kinds import DRAFTERS
-from sim.errors import DraftlabError
 from sim.records.pass_times import PASS_TIMES_FORMAT
 from sim.records.run import RUN_FORMAT, Request
 
@@ -22,10 +22,9 @@ _TAKES = 3  # the middle one is kept, so that neither a hiccup nor luck is what 
 
 
 def main(options: Namespace, texts: Texts) -> int:
-    try:
+    with explained("cannot_write", options.out):
         options.out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise DraftlabError("cannot_write", path=options.out) from error
+    installing.wait(options, texts)
     written = []
     targets = {"drafters": options.target, "default": options.target, "large": options.large_target}
     for part, target in targets.items():

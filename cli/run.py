@@ -3,12 +3,12 @@
 from argparse import Namespace
 from dataclasses import asdict
 
+from cli import installing
 from cli.loading import load_pair, pair_choice
-from cli.terminal import note, say, say_json, say_rows, write_file
+from cli.terminal import check_writable, note, say, say_json, say_rows, write_file
 from lesson.runs import findings
 from lesson.runs.rows import token_rows
 from lesson.texts import Texts
-from sim.errors import DraftlabError
 from sim.records import timing
 from sim.records.run import RUN_FORMAT, Request, Run
 from sim.trace import Trace
@@ -24,19 +24,22 @@ def main(options: Namespace, texts: Texts) -> int:
         options.drafter,
     )
     request.check()
-    if options.save and (options.save.is_dir() or not options.save.parent.is_dir()):
-        raise DraftlabError("cannot_write", path=options.save)
+    if options.save:
+        check_writable(options.save)
+    installing.wait(options, texts)
     pair = load_pair(pair_choice(options), texts, request.drafter)
     from models.race import race
 
     note(texts("cli.running"))
     run = race(pair, request)
-    if options.json:
-        say_json(report(run))
-    else:
-        _describe(run, texts)
-    if options.save:
-        write_file(options.save, RUN_FORMAT.dumps(run))
+    try:
+        if options.json:
+            say_json(report(run))
+        else:
+            _describe(run, texts)
+    finally:
+        if options.save:
+            write_file(options.save, RUN_FORMAT.dumps(run))
     return 0
 
 

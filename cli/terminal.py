@@ -1,10 +1,13 @@
 """Printing for people and for programs."""
 
 import json
+import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from lesson.texts import Texts
 from sim.errors import DraftlabError
@@ -19,16 +22,27 @@ _SYMBOLS: dict[Fate, str] = {
 }
 
 
+def write(stream: TextIO, text: str) -> None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError as error:
+        # Otherwise Python would try the same bytes again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if isinstance(error, BrokenPipeError):  # the reader has seen enough, as `| head` does
+            return
+        raise DraftlabError("cannot_print", detail=error.strerror) from error
+
+
 def say(text: str = "") -> None:
-    print(_harmless(text))
+    write(sys.stdout, _harmless(text) + "\n")
 
 
 def note(text: str) -> None:
-    print(_harmless(text), file=sys.stderr, flush=True)
+    write(sys.stderr, _harmless(text) + "\n")
 
 
 def say_json(report: Mapping[str, object]) -> None:
-    print(json.dumps(report))
+    say(json.dumps(report))
 
 
 def say_rows(rows: Iterable[Iterable[tuple[str, Fate]]], texts: Texts) -> None:
@@ -37,11 +51,28 @@ def say_rows(rows: Iterable[Iterable[tuple[str, Fate]]], texts: Texts) -> None:
     say("\n" + "   ".join(f"{mark} {texts(f'tokens.{fate}')}" for fate, mark in _SYMBOLS.items()))
 
 
-def write_file(path: Path, content: str) -> None:
+@contextmanager
+def explained(code: str, path: Path | str) -> Iterator[None]:
+    """`code` is cannot_read or cannot_write."""
     try:
-        path.write_text(content + "\n", encoding="utf-8")
+        yield
     except OSError as error:
-        raise DraftlabError("cannot_write", path=path) from error
+        raise DraftlabError(code, path=path) from error
+
+
+def check_writable(path: Path) -> None:
+    with explained("cannot_write", path):
+        try:
+            path.touch(exist_ok=False)
+            path.unlink()
+        except FileExistsError:
+            if path.is_dir() or not os.access(path, os.W_OK):
+                raise
+
+
+def write_file(path: Path, content: str) -> None:
+    with explained("cannot_write", path):
+        path.write_text(content + "\n", encoding="utf-8")
 
 
 def _harmless(text: str) -> str:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from cli import installing
 from cli.loading import checked_plan, download
-from cli.terminal import note, say, say_json
+from cli.terminal import explained, note, say, say_json
 from lesson.recordings import RECIPES
 from lesson.texts import Texts
 from lesson.user_files import decoded
@@ -27,6 +28,7 @@ def main(options: Namespace, texts: Texts) -> int:
     held_out = sorted({recipe.request.prompt for recipe in RECIPES.values()})
     if options.hold_out:
         held_out += read_prompts(options.hold_out)
+    installing.wait(options, texts)
     plan = checked_plan(PairChoice(options.target, "", options.device), texts)
     from models.heads.target_parts import check_suitable
     from models.training.job import STARTS_FROM, TrainingJob
@@ -61,11 +63,8 @@ def main(options: Namespace, texts: Texts) -> int:
 
 def read_prompts(file: Path) -> list[str]:
     """A benchmark's JSON list of {"prompt": …}, or plain text with one prompt to a line."""
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(_HOLD_OUT_BYTES + 1)
-    except OSError as error:
-        raise DraftlabError("cannot_read", path=file) from error
+    with explained("cannot_read", file), file.open("rb") as stream:
+        data = stream.read(_HOLD_OUT_BYTES + 1)
     if len(data) > _HOLD_OUT_BYTES:
         raise DraftlabError("file_too_large", limit=_HOLD_OUT_BYTES // 1_000_000)
     text = decoded(data)

@@ -1,8 +1,16 @@
-"""Whether live mode's packages are installed. No torch is needed."""
+"""Whether live mode's packages are installed, and if not, why. No torch is needed."""
 
+import platform
+import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.util import find_spec
+from pathlib import Path
+
+# What pip downloads for live mode, on the platforms that the markers in requirements.txt allow.
+_GIGABYTES = {"linux x86_64": 2.8, "linux aarch64": 2.9, "darwin arm64": 0.2, "win32 AMD64": 0.2}
+_UNFINISHED = Path(sys.prefix, "live.unfinished")  # scripts/start.py keeps it until pip succeeds
 
 
 @dataclass(frozen=True)
@@ -14,5 +22,21 @@ class Obstacle:
     passing: bool = False  # it may go by itself, so a page should look again
 
 
+own: Obstacle | None = None  # how this process's own installation stands: see cli/installing.py
+
+
 def obstacle() -> Obstacle | None:
-    return None if all(map(find_spec, ("torch", "transformers"))) else Obstacle("absent")
+    if own:
+        return own
+    if _UNFINISHED.exists():
+        return Obstacle("unfinished", passing=True)  # another start may be at work on it
+    if all(map(find_spec, ("torch", "transformers"))):
+        return None
+    return Obstacle("absent" if gigabytes() else "no_wheel")
+
+
+def gigabytes() -> float | None:
+    """The size of the download, or None where torch has no wheel."""
+    if sys.version_info >= (3, 15) or re.match(r"Darwin Kernel Version 2[012]", platform.version()):
+        return None
+    return _GIGABYTES.get(f"{sys.platform} {platform.machine()}")

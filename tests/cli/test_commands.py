@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 import sys
 
@@ -73,6 +74,33 @@ def test_bad_input_is_one_line_that_names_the_cause(draftlab, line, cause):
     printed = draftlab(line, status=2)
     assert (printed.out, printed.err.count("\n")) == ("", 1)
     assert cause in printed.err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run Hi --save",
+        "run Hi --target",
+        "run Hi --target {target} --draft",
+        "record --out",
+        "record --only large --out {folder} --large-target",
+        "train --hold-out",
+        "train --target",
+        "explain-log",
+    ],
+)
+def test_a_path_that_is_too_long(draftlab, tiny, tmp_path, line):
+    name = str(tmp_path / ("a" * 300))
+    printed = draftlab(line.format(target=tiny.target, folder=tmp_path), name, status=2)
+    (complaint,) = [line for line in printed.err.splitlines() if not line.startswith("Checking")]
+    assert (printed.out, name in complaint) == ("", True)
+
+
+def test_a_run_is_saved_even_if_it_cannot_be_printed(draftlab, pair, tmp_path, monkeypatch):
+    with os.fdopen(os.open(os.devnull, os.O_RDONLY), "w") as unwritable:
+        monkeypatch.setattr(sys, "stdout", unwritable)
+        draftlab("run Hi --max-new-tokens 4 --save", tmp_path / "run.json", *pair, status=2)
+    assert RUN_FORMAT.loads((tmp_path / "run.json").read_bytes()).request.prompt == "Hi"
 
 
 def test_a_port_in_use(draftlab):
