@@ -60,6 +60,7 @@ def main() -> None:
         classroom.report_disturbance(options.repeats)
     if "logs" in options.parts:
         log_reading.report()
+        classroom.report_votes_beside_logs()
 
 
 if __name__ == "__main__":

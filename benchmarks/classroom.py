@@ -19,6 +19,7 @@ from benchmarks.stage import Server, served
 from benchmarks.tables import print_table, spread
 from lesson.classroom.votes import MOST_PHONES
 from lesson.course import PAGES
+from lesson.serving.server_log import EXAMPLE
 from lesson.texts import texts_for
 from pages import SCREENS
 
@@ -46,6 +47,26 @@ def report_votes() -> None:
             rows.append([phones, f"{within} s", *asyncio.run(_vote(server, phones, within))])
     header = ["Phones", "Arriving within", "Confirmed", "Stored", "Refused"]
     print_table([*header, "Join and vote: median, 95 %, worst", "Server MB"], rows)
+
+
+def report_votes_beside_logs() -> None:
+    async def measure(server: Server, uploads: int) -> list[object]:
+        await Tab.open(server.port, "teach?step=speed", await presenter_cookie(server.port, _KEY))
+        await (phone := Phone(server.port)).join()
+        log, times = f"{EXAMPLE}\n" * 100_000, []
+        reading = asyncio.gather(*(fetch(server.port, "lesson-log", log) for _ in range(uploads)))
+        await asyncio.sleep(1)
+        for _ in range(100):
+            started = time.perf_counter()
+            assert await phone.vote(0) == 200
+            times.append(time.perf_counter() - started)
+        assert not (uploads and reading.done())
+        await reading
+        return [uploads, _percentiles(times)]
+
+    with _classroom() as server:
+        rows = [asyncio.run(measure(server, uploads)) for uploads in (0, 6)]
+    print_table(["20 MB logs being read", "A vote: median, 95 %, worst"], rows)
 
 
 def report_learners(sizes: Sequence[int]) -> None:

@@ -34,7 +34,8 @@ def main(options: Namespace, texts: Texts) -> int:
 
     def announce() -> None:
         if _answers(host, port):
-            note(texts("cli.serving", url=url))
+            with suppress(DraftlabError):  # standard error may be full
+                note(texts("cli.serving", url=url))
             if not options.no_browser:
                 webbrowser.open(url)
 

@@ -14,6 +14,7 @@ from sim.records import timing
 from sim.records.run import RUN_FORMAT
 from tests.fake_hub import fake_hub
 from tests.runs import timed_run
+from tests.scripts.stand_in import StandInInstaller
 
 AWKWARD = "<b>bold</b> $x$ **stars** <img src=x onerror=alert(1)> ñ🐉"
 LOADING = 120_000
@@ -49,6 +50,17 @@ def test_without_torch_it_plays_recordings_and_says_how_to_go_live(visit):
     expect(page.locator(".remark")).to_contain_text("It lost because")
     page.get_by_role("link", name="Sampled").click()
     expect(page.get_by_test_id("finding-sameness")).to_contain_text("Same distribution")
+
+
+def test_the_page_goes_live_when_the_installation_ends(visit, tmp_path):
+    installer = StandInInstaller(tmp_path)
+    with served(environment=installer.environment) as server:
+        page = visit("live", at=server)
+        expect(page.locator(".notice")).to_contain_text(re.compile(r"being installed.* GB"))
+        expect(page.locator(".badge")).to_have_text("Recorded")
+        installer.finish()
+        expect(page.get_by_test_id("run")).to_be_visible()
+        expect(page.locator(".notice")).to_have_count(0)
 
 
 def test_selecting_a_token_shows_what_each_model_wanted(visit):

@@ -98,7 +98,7 @@ def _layout(
     low, high = min(xs), max(xs)
     margin = (high - low) * (0.05 if crowds or axes.ticks else 0.03)
     top = 1 if along == "position" else 1.15 * max(1.2, *(y for curve in curves for y in curve.y))
-    labels = [_label(mark, (mark.x - low) / (high - low), zoom) for mark in marks]
+    labels = [_label(mark, (mark.x - low) / (high - low), mark.y / top, zoom) for mark in marks]
     shapes = []
     if axes.y_title == "chart.speedup":
         across = {"xref": "paper", "x0": 0, "x1": 1, "y1": 1}
@@ -152,7 +152,8 @@ def _point(mark: _Mark, zoom: float) -> Part:
     return at | {"marker": look, "showlegend": False, "hoverinfo": "skip"}
 
 
-def _label(mark: _Mark, across: float, zoom: float) -> Part:
+def _label(mark: _Mark, across: float, up: float, zoom: float) -> Part:
+    beside = up < 0.2 and not mark.above  # below it, the label would cover the axis
     return {
         "x": mark.x,
         "y": mark.y,
@@ -160,7 +161,8 @@ def _label(mark: _Mark, across: float, zoom: float) -> Part:
         "font": {"color": mark.colour},
         "bgcolor": "rgba(255, 253, 249, 0.85)",
         "xanchor": "left" if across < 0.2 else "right" if across > 0.8 else "center",
-        "yshift": (24 if mark.above else -24) * zoom,
+        "xshift": 36 * zoom * beside,
+        "yshift": (16 if beside else 24 if mark.above else -24) * zoom,
         "showarrow": False,
     }
 
