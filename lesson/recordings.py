@@ -19,6 +19,7 @@ PROMPTS = {
     "story": "Make up a bedtime story about a robot who keeps bees.",
     "spanish": "¿Qué es la fotosíntesis?",
 }
+_ANSWERED_WELL = "¿Qué es un diccionario? Responde en una frase."
 SWEEP_WINDOWS = (1, 2, 3, 4, 5, 7, 9, 12)
 
 
@@ -32,18 +33,20 @@ ON_SHOW = {
     **{name: Recording(Request(prompt, window=4)) for name, prompt in PROMPTS.items()},
     "long-window": Recording(Request(PROMPTS["story"], window=12)),
     "sampled": Recording(Request(PROMPTS["story"], window=3, temperature=0.8, seed=1)),
-    "large": Recording(Request(PROMPTS["explain"], window=4, max_new_tokens=48), "large"),
-    "large-spanish": Recording(Request(PROMPTS["spanish"], window=4, max_new_tokens=48), "large"),
+    # The showcases. Each must be a complete and true answer.
+    "large": Recording(Request(f"{PROMPTS['explain']} Answer in one sentence.", window=4), "large"),
+    "large-spanish": Recording(Request(_ANSWERED_WELL, window=4), "large"),
 }
-# For "be the drafter", whose texts must not have been seen on another screen.
 RECIPES = ON_SHOW | {
+    # So long a window that the drafter is asked about almost every token.
+    "easy-spanish": Recording(Request(_ANSWERED_WELL, window=12), "large"),
+    # For "be the drafter", whose texts must not have been seen on another screen.
     "guessing": Recording(Request("Why do people keep dogs?", window=12)),
     "guessing-spanish": Recording(
         Request("¿Por qué es importante dormir bien?", window=12), "large"
     ),
 }
 SWEEP = Recording(Request(PROMPTS["explain"]))
-MOST_GUESSES = "sweep-12"  # so long a window that the drafter was asked about almost every token
 FIRST_COMPARED = "code"  # every drafter is recorded on each of PROMPTS
 PASS_TIMES_TARGET: TargetSize = "large"
 

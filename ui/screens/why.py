@@ -36,7 +36,7 @@ def show_mask(*, finished: bool = False, at: int | None = None) -> None:
 
 def show_confidence() -> None:
     texts = current_texts()
-    run = recordings.recorded_run(recordings.MOST_GUESSES)
+    run = recordings.recorded_run(texts("why.easy.recording"))
     tokens = guessed_tokens(run)
     hits = [token.confidence for token in tokens if token.hit]
     misses = [token.confidence for token in tokens if token.guess is not None and not token.hit]

@@ -44,7 +44,7 @@ export default function ({ root, data, t, state }) {
     el(`span.word.${classes}`, { style: `--sure:${sure}` }, t(`why.easy.key_${name}`));
   root.append(
     el("div.legend", {}, key("sure", "hit", 1), key("unsure", "hit", 0.25), key("miss", "miss", 0)),
-    el("div.shaded", { translate: "no", lang: "en" }, words),
+    el("div.shaded", { translate: "no" }, words),
     caption,
   );
 }
