@@ -28,7 +28,7 @@ MAIN_PATH = (
     Page("simulator", "sliders", ("simulator.prove",)),
     Page("why", asks=("why.time", "why.prove")),
     Page("predict", asks=("predict.free", "predict.costly", "predict.window", "predict.duel")),
-    Page("live", "race", ("live.",)),
+    Page("live", asks=("live.",)),
     Page("quiz"),
 )
 DEEPER = (

@@ -16,6 +16,9 @@ class Story:
         words = self.words if token == RIGHT else self.wrong_words
         return words[position % len(words)]
 
+    def after(self, count: int) -> "Story":
+        return Story(self.words[count:], self.wrong_words[count:])
+
     def rows(self, trace: Trace) -> list[list[tuple[str, Fate]]]:
         rows, written = [], 0
         for round_ in trace.rounds:

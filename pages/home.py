@@ -1,6 +1,15 @@
-"""`/`: what a token and a pass are, a bet, and a real race that settles it."""
+"""`/`: the five-minute story."""
 
 from ui.kit.steps import screen
 from ui.screens import home
 
-SCREENS = {"tokens": screen(home.show_tokens), "bet": home.bet, "race": home.race}
+SCREENS = {
+    "tokens": home.wait,
+    "guess": screen(home.show_your_guess),
+    "bet": home.bet,
+    "race": home.race,
+    "trip": screen(home.show_one_trip),
+    "catch": screen(home.show_the_catch),
+    "real": home.real,
+    "end": home.end,
+}

@@ -2,4 +2,4 @@
 
 from ui.live import clock, drafting_game, race
 
-SCREENS = {"bet": race.bet, "race": race.race, "clock": clock.clock, "drafter": drafting_game.game}
+SCREENS = {"race": race.race, "clock": clock.clock, "bet": race.bet, "drafter": drafting_game.game}

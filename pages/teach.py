@@ -8,8 +8,8 @@ from ui.kit.run_views import show_race
 from ui.live import drafting_game
 from ui.screens import home, sampling, simulator, why
 
-_TOKENS = figure("home.tokens", lambda beat: home.show_tokens(at=int(beat.name)))
-_RACE = figure("home.race", lambda _: show_race(home.recorded_race(), autoplay=True))
+_TOKENS = figure("home.tokens", lambda beat: home.show_alone(int(beat.name)))
+_RACE = figure("teach.race", lambda _: show_race(home.showcase(), autoplay=True))
 _MASK = figure("why.mask", lambda beat: why.show_mask(at=int(beat.name)), lede=True)
 _GAME = figure("live.drafter", lambda b: drafting_game.play(recorded=b.recorded, projected=True))
 _ROUND = figure("simulator.round", lambda b: simulator.show_guided_rounds(int(b.name)), lede=True)

@@ -18,7 +18,7 @@ _TIE = 0.97  # the clock cannot tell closer speedups apart
 
 def _opening(topic: str, options: tuple[str, ...], right: str) -> Question:
     labelled = {key: Option(Phrase(f"home.bet.{topic}.{key}"), key == right) for key in options}
-    return Question("home.bet", f"home.bet.{topic}.question", labelled)
+    return Question("teach.bet", f"home.bet.{topic}.question", labelled)
 
 
 OPENING = {

@@ -58,8 +58,9 @@ class Scenario:
                 right = round(speedup, 2) >= self.goal  # as the learner will read it
                 verdict = "reached" if right else "gave_up" if choice == OFF else "missed"
             says = Phrase(f"quiz.lab.says.{verdict}", values | {"speedup": speedup})
-            point = None if choice == OFF else (int(choice[1:]), speedup)
-            options[choice] = Option(choice, right, says, point)
+            setting = None if choice == OFF else self.setting(choice)
+            point = (setting.window, speedup) if setting else None
+            options[choice] = Option(choice, right, says, point, setting)
         curves = [
             Curve(name, theory.WINDOWS, [self.speedup(f"{name}{w}") for w in theory.WINDOWS])
             for name in NAMES

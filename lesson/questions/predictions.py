@@ -13,6 +13,7 @@ from lesson.texts import Phrase
 from sim import theory
 from sim.simulator import Setting
 
+DUELLISTS = ("A", "B")
 _CLOSE_POINTS = 5
 _CLOSE_SPEEDUP = 0.98  # neighbouring windows can be within 1 %, so windows are graded by speedup
 
@@ -43,8 +44,11 @@ class BreakEven:
             verdict = "exact" if not off else "close" if right else "high" if off > 0 else "low"
             said = values | {"guess": rate, "speedup": speedup(rate)}
             says = Phrase(f"predict.says.{kind}_{verdict}", said)
-            label = Phrase("ask.percent", {"value": rate})
-            options[str(percent)] = Option(label, right, says, (rate, speedup(rate)))
+            label, setting = (
+                Phrase("ask.percent", {"value": rate}),
+                Setting(rate, self.window, self.cost),
+            )
+            options[str(percent)] = Option(label, right, says, (rate, speedup(rate)), setting)
         answer = Phrase("chart.dies_at", {"rate": self.answer}), (self.answer, 1)
         chart = Chart("acceptance", [plotted(Phrase("chart.speedup"), RATES, speedup)], answer)
         slider = Slider(0, start=100, hands_every=10)
@@ -75,7 +79,8 @@ class BestWindow:
             verdict = "exact" if not off else "close" if right else "long" if off > 0 else "short"
             said = values | {"guess": window, "speedup": reached}
             says = Phrase(f"predict.says.window_{verdict}", said)
-            options[str(window)] = Option(str(window), right, says, (window, reached))
+            setting = Setting(self.acceptance, window, self.cost)
+            options[str(window)] = Option(str(window), right, says, (window, reached), setting)
         answer = Phrase("chart.best_window", {"window": self.answer}), (self.answer, best)
         chart = Chart("window", [plotted(Phrase("chart.speedup"), theory.WINDOWS, speedup)], answer)
         slider = Slider(1, start=1)
@@ -115,13 +120,18 @@ class Duel:
         winner, loser = self.candidates[self.answer], self.candidates[1 - self.answer]
         reason = "accurate" if winner.acceptance > loser.acceptance else "cheap"
         best, other = winner.speedup(self.window), loser.speedup(self.window)
-        values = {"winner": "AB"[self.answer], "loser": "BA"[self.answer], "window": self.window}
+        values = {
+            "winner": DUELLISTS[self.answer],
+            "loser": DUELLISTS[1 - self.answer],
+            "window": self.window,
+        }
         values |= {"best": best, "other": other}
         options, curves = {}, []
-        for index, (name, each) in enumerate(zip("AB", self.candidates, strict=True)):
+        for index, (name, each) in enumerate(zip(DUELLISTS, self.candidates, strict=True)):
             right, point = each is winner, (each.acceptance, each.speedup(self.window))
             says = Phrase(f"predict.says.duel_{reason}_{'right' if right else 'wrong'}", values)
-            options[str(index)] = Option(each.label(name), right, says, point)
+            setting = Setting(each.acceptance, self.window, each.cost)
+            options[str(index)] = Option(each.label(name), right, says, point, setting)
             speedup = partial(theory.speedup, window=self.window, draft_cost=each.cost)
             title = Phrase("chart.drafter", {"name": name, "cost": each.cost})
             curves.append(plotted(title, RATES, speedup))

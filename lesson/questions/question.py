@@ -7,6 +7,7 @@ from lesson.charts import Chart, Point
 from lesson.course import Place
 from lesson.texts import Phrase
 from sim.records.run import Origin
+from sim.simulator import Setting
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Option:
     right: bool
     verdict: Phrase | None = None  # None for a bet, which a later screen settles
     point: Point | None = None  # on the question's chart
+    setting: Setting | None = None  # that the option stands for, which the stage can play
     refuted_at: Place | None = None
 
 

@@ -76,10 +76,10 @@ def present(slides: Sequence[Slide]) -> None:
     name = url.one_of("beat", slide.beats) or slide.beats[0]
     resume = None if "step" in host.query else _place_to_resume(slides)
     beat = Beat(slide, name, cut, url.one_of("source", ["recorded"]) is not None, resume)
+    session = live_session()
     # Not by a bare /teach: another tab must not close a vote by opening.
     if here().arrived and "step" in host.query:
         beat.tell_the_phones()
-    session = live_session()
     if here().arrived:  # whatever the last slide was running is no longer wanted
         session.abandon()
     if name != "run":  # which loads the models itself

@@ -9,8 +9,9 @@ from lesson.recordings import recorded_run
 from sim.errors import DraftlabError
 from ui.drawing import current_texts, here
 from ui.kit import prose
-from ui.kit.prose import paragraph, tag
+from ui.kit.prose import tag
 from ui.kit.run_views import Shown, show_race
+from ui.kit.views import view
 from ui.live.session import LiveSession, live_session
 from ui.live.work import streamed_runs
 
@@ -28,9 +29,11 @@ def warm_up(session: LiveSession) -> None:
 def show_prompt(recording: str) -> None:
     if here().arrived:  # going back to here is the way to run it again
         live_session().class_runs.pop(recording, None)
-    prompt = recorded_run(recording).request.prompt
-    quoted = tag("p", tag("q", escape(prompt), translate="no"), css="big-prompt")
-    prose.show(quoted, paragraph("teach.live.ready", "lede"))
+    run = recorded_run(recording)
+    quoted = tag("p", tag("q", escape(run.request.prompt), translate="no"), css="big-prompt")
+    prose.show(quoted)
+    view("cast", texts=["stage"], words=["?"] * (run.request.window or 1))
+    prose.say("teach.live.ready", "lede")
 
 
 def show_run(recording: str, *, recorded: bool) -> None:

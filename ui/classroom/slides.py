@@ -10,6 +10,7 @@ from ui.drawing import current_texts, here
 from ui.kit import prose
 from ui.kit.prose import link, paragraph, tag
 from ui.kit.views import view
+from ui.screens import home
 
 Show = Callable[[Beat], None]
 
@@ -37,7 +38,8 @@ def live_run(recording: str) -> Show:
 
 def welcome(beat: Beat) -> None:
     texts, room = current_texts(), here().host.classroom
-    prose.heading("teach.welcome", lede=False)
+    prose.show(tag("h1", texts.html("teach.welcome.title"), css="cover", tabindex=-1))
+    home.show_cast()
     words = [paragraph("teach.welcome.lede", "big-prompt")]
     if beat.resume:
         href, slide = f"?{urlencode(beat.resume)}", texts(f"teach.plan.{beat.resume['step']}")
@@ -58,12 +60,12 @@ def welcome(beat: Beat) -> None:
 def end(beat: Beat) -> None:
     texts = current_texts()
     prose.heading("teach.end", lede=False)
-    points = (tag("li", texts.html(f"teach.end.point{number}")) for number in (1, 2, 3))
+    home.show_takeaways()
     results = f"./class/results.csv?lang={texts.language}"
     export = tag(
         "div", link(texts("teach.end.export"), results, "button", download=""), css="actions"
     )
-    words = tag("div", tag("ol", *points, css="takeaways"), paragraph("teach.end.onward"), export)
-    prose.show(tag("div", words, invitation.card(""), css="poll"))
+    words = tag("div", paragraph("teach.end.onward"), export)
+    prose.show(tag("div", words, invitation.card(""), css="poll end"))
     if here().host.key == "typed":
         view("presenter-key", texts=["teach.key"], unlocked=True)

@@ -18,6 +18,7 @@ from ui.kit import charts, prose
 from ui.kit.prose import paragraph, tag
 from ui.kit.run_views import provenance_line
 from ui.kit.views import view
+from ui.screens import home
 
 
 def show_poll(beat: Beat) -> None:
@@ -45,6 +46,7 @@ def _ask(name: str, poll: Question, tallies: list[Tally]) -> None:
 def _discuss(name: str, poll: Question, tallies: list[Tally]) -> None:
     prose.heading("teach.discuss", lede=False)
     prose.say("teach.discuss.lede", "big-prompt", **poll.values)
+    home.show_cast()
 
 
 def _reveal(name: str, poll: Question, tallies: list[Tally]) -> None:
@@ -69,7 +71,12 @@ def _reveal(name: str, poll: Question, tallies: list[Tally]) -> None:
         prose.show(provenance_line("recorded", poll.source))
 
 
-_BEATS = {"vote": _ask, "discuss": _discuss, "revote": _ask, "reveal": _reveal}
+def _ask_again(name: str, poll: Question, tallies: list[Tally]) -> None:
+    _ask(name, poll, tallies)
+    prose.say("teach.second_vote", "second-vote")
+
+
+_BEATS = {"vote": _ask, "discuss": _discuss, "revote": _ask_again, "reveal": _reveal}
 
 
 def _summary(poll: Question, tally: Tally, rounds: int) -> str:

@@ -35,6 +35,7 @@ class Slot:
         labels = {key: texts.say(option.label) for key, option in question.as_stored.items()}
         if slider := question.slider:
             scale = {"low": slider.first, "start": slider.start, "labels": list(labels.values())}
+            scale["tiles"] = bool(question.chart and question.chart.along == "window")
             return self.ask_with("guess", preload=here().host.chart_script, **scale)
         right = None
         if given and question.options[given].verdict:  # of several right ones, the learner's own

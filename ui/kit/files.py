@@ -12,7 +12,9 @@ from ui.kit.views import view
 T = TypeVar("T")
 
 
-def file_buttons(section: str, kind: Format[T], value: T, on_open: Callable[[T], None]) -> None:
+def file_buttons(
+    section: str, kind: Format[T], value: T | None, on_open: Callable[[T], None]
+) -> None:
     """`section` of the texts has the labels `save` and `open`, and `opened` and `refused`."""
 
     def opened(action: Action) -> None:
@@ -26,6 +28,6 @@ def file_buttons(section: str, kind: Format[T], value: T, on_open: Callable[[T],
         on_action=opened,
         section=section,
         file_name=f"{kind.name}.json",
-        document=kind.dumps(value),
+        document=value and kind.dumps(value),
         max_bytes=kind.max_bytes,
     )

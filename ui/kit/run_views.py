@@ -4,14 +4,15 @@ from dataclasses import asdict, dataclass
 from html import escape
 from typing import Literal
 
-from lesson.runs import findings
+from lesson.runs import findings, staging
 from lesson.runs.rows import token_rows
-from sim.records.run import Origin, Run
-from sim.trace import Round, Trace
+from sim.drafters.kinds import uses_draft_model
+from sim.records.run import RUN_FORMAT, Origin, Run
 from ui.drawing import current_texts
 from ui.kit.prose import tag
 from ui.kit.views import view
 
+STAGE_TEXTS = ("stage", "player", "tokens")
 Source = Literal["live", "recorded", "file"]
 
 
@@ -35,7 +36,7 @@ def provenance(source: Source, origin: Origin, *details: str) -> dict[str, str]:
 def provenance_line(source: Source, origin: Origin, *details: str) -> str:
     said = provenance(source, origin, *details)
     badge = tag("span", escape(said["badge"]), css=f"badge {source}")
-    return tag("p", badge, " ", escape(said["detail"]), css="provenance")
+    return tag("details", tag("summary", badge), escape(said["detail"]), css="provenance")
 
 
 def cautions(shown: Shown) -> list[str]:
@@ -47,39 +48,26 @@ def setup(run: Run) -> tuple[str, str]:
     return findings.models(run.origin, texts), findings.settings(run.request, texts)
 
 
-def lane_round(round_: Round, pieces: list[str]) -> dict[str, object]:
-    """A round as the lanes draw it: how long it took, and the drafter's and the target's text."""
-    return {
-        "seconds": round_.seconds,
-        "accepted": "".join(pieces[: round_.accepted]),
-        "added": "".join(pieces[round_.accepted :]),
-    }
-
-
 def show_race(
-    shown: Shown,
-    *,
-    autoplay: bool = False,
-    closing: tuple[str, ...] = (),
-    caution: tuple[str, ...] = (),
+    shown: Shown, *, autoplay: bool = False, caution: tuple[str, ...] = (), savable: bool = False
 ) -> None:
-    """Two lanes that can be replayed at their measured pace, and what they showed."""
+    """Both lanes on the stage, and what they showed."""
     texts, run = current_texts(), shown.run
-
-    def lane(trace: Trace) -> list[dict[str, object]]:
-        pieces = iter(run.spelling.pieces(trace.tokens))
-        return [lane_round(each, [next(pieces) for _ in each.tokens]) for each in trace.rounds]
-
+    lanes = {"plain": run.plain, "rounds": run.speculative}
+    drafter = run.request.drafter
     view(
         "race",
-        texts=["tokens", "race"],
+        texts=STAGE_TEXTS,
         provenance=provenance(shown.source, run.origin, *setup(run)),
         prompt=run.request.prompt,
-        lanes={"plain": lane(run.plain), "speculative": lane(run.speculative)},
+        drafter=None if uses_draft_model(drafter) else texts(f"drafters.{drafter}.name"),
+        run={name: staging.real(trace, run.spelling, texts) for name, trace in lanes.items()},
         findings=[asdict(finding) for finding in findings.findings(run, texts)],
-        remarks=[*findings.remarks(run, texts), *closing],
+        remarks=findings.remarks(run, texts),
         cautions=[*caution, *cautions(shown)],
         autoplay=autoplay,
+        document=savable and RUN_FORMAT.dumps(run),
+        save=texts("live.files.save"),
     )
 
 

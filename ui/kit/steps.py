@@ -38,7 +38,7 @@ class Step:
         title = tag("h1", escape(texts(f"{section}.title", **values)), tabindex=-1)
         nav = ""
         if len(self.siblings) > 1:
-            nav = tag("nav", *tabs, css="steps", aria_label=texts("site.steps"))
+            nav = tag("nav", *tabs, css=f"steps {self.page.name}", aria_label=texts("site.steps"))
         prose.show(
             tag("div", title, nav, css="title-row"),
             prose.paragraph(f"{section}.lede", "lede", **values),

@@ -12,28 +12,37 @@ from sim.records.run import Run
 from sim.records.timing import Measurement
 from sim.simulator import Setting
 from ui.drawing import current_texts
-from ui.kit import charts, prose
+from ui.kit import charts, prose, url
 from ui.kit.prose import address, link, paragraph, tag
 from ui.kit.run_views import Shown, cautions, provenance_line, setup
 from ui.kit.steps import Step
 from ui.kit.views import view
-from ui.live.session import live_session
+from ui.live.session import LiveSession, live_session
 from ui.screens.simulator import simulator_link
 
 
 def clock(step: Step) -> None:
+    session = live_session()
+    shown = session.shown_run()
+    if url.one_of("sweep", ["0", "1"]) == "1":
+        step.introduce("live.sweep")
+        _windows(session, shown.run)
+        return step.show_next_button(
+            link(current_texts()("live.sweep.back"), "?sweep=0", "button", data_keep="push")
+        )
     step.introduce()
-    texts, session = current_texts(), live_session()
-    run = (shown := session.shown_run()).run
+    texts, run = current_texts(), shown.run
     if measured := timing.measure(run):
         explained = _theory_and_clock(run, measured)
     else:
         guessed = run.speculative.drafted or run.speculative.target_passes < 3
         explained = prose.notice(texts(f"live.clock.{'too_short' if guessed else 'no_draft'}"))
     prose.show(_source_line(shown, *setup(run)), _time_bars(run), explained)
-    step.show_next_button()
+    step.show_next_button(link(texts("live.sweep.title"), "?sweep=1", "button", data_keep="push"))
 
-    prose.show(tag("h2", texts.html("live.sweep.title")), paragraph("live.sweep.lede"))
+
+def _windows(session: LiveSession, run: Run) -> None:
+    texts = current_texts()
     if session.models_are_here(run.request.drafter) and not session.job:
         label = texts("live.sweep.start", count=len(recordings.SWEEP_WINDOWS))
         start = session.action(lambda _: session.sweep_windows(run.request))
@@ -48,7 +57,7 @@ def clock(step: Step) -> None:
         _show_sweep(recorded)
     else:
         label = texts("live.sweep.elsewhere", prompt=recorded[0].run.request.prompt)
-        elsewhere = link(label, address("live", step="clock", recording="explain"))
+        elsewhere = link(label, address("live", step="clock", recording="explain", sweep=1))
         prose.show(tag("p", texts.html("live.sweep.none"), " ", elsewhere))
 
 
@@ -59,8 +68,11 @@ def _same_request(swept: Run, run: Run) -> bool:
 def _source_line(shown: Shown, *details: str) -> str:
     run = shown.run
     prompt = current_texts()("run.quoted", text=shorten(run.request.prompt, 80, placeholder="…"))
-    line = provenance_line(shown.source, run.origin, *details, prompt)
-    return line + "".join(map(prose.notice, cautions(shown)))
+    parts = (
+        tag("p", escape(prompt), css="prompt"),
+        provenance_line(shown.source, run.origin, *details),
+    )
+    return tag("div", *parts, css="race-head") + "".join(map(prose.notice, cautions(shown)))
 
 
 def _show_sweep(runs: list[Shown]) -> None:
@@ -121,17 +133,13 @@ def _theory_and_clock(run: Run, measured: Measurement) -> str:
     window = run.request.window if uses_draft_model(run.request.drafter) else None
     costs = measured.draft_cost, measured.verify_cost
     setting = Setting(measured.acceptance, window or round(measured.window), *costs)
-    speedups = {"predicted": measured.predicted_speedup, "observed": measured.observed_speedup}
-    findings = (
-        prose.finding(texts.number(speedup, "2") + "×", f"live.clock.{name}", name)
-        for name, speedup in speedups.items()
-    )
+    speedup = prose.finding(texts.number(run.speedup, "2") + "×", "live.clock.speedup", "observed")
     onward = simulator_link(setting, "button", "live.clock.open_simulator")
     return tag(
         "div",
         paragraph("live.clock.measured", **asdict(measured)),
-        tag("div", *findings, onward, css="findings"),
-        paragraph("live.clock.method", "aside", speedup=run.speedup),
+        tag("div", speedup, onward, css="findings"),
+        paragraph("live.clock.method", "aside"),
         paragraph("live.clock.auto", "aside") if run.request.window is None else "",
         paragraph("live.clock.tree", "aside") if is_tree else "",
     )

@@ -10,7 +10,7 @@ from sim import limits
 from sim.drafters.kinds import DRAFTERS
 from sim.errors import DraftlabError
 from sim.records.run import RUN_FORMAT, Request
-from ui.drawing import Action, current_texts, here
+from ui.drawing import Action, current_texts, group, here
 from ui.kit import files, prose
 from ui.kit.ask import Slot
 from ui.kit.prose import address, link, paragraph, tag
@@ -31,18 +31,22 @@ def bet(step: Step) -> None:
         source = provenance_line("recorded", origin, findings.models(origin, texts))
         prose.show(prose.bars(rows, "green wide"), source)
         onward = address("live", step="race", recording=given)
-        prose.show(link(texts("live.bet.run_it"), onward, "button primary next"))
+        step.show_next_button(link(texts("live.bet.run_it"), onward, "button"))
 
 
 def race(step: Step) -> None:
     step.introduce()
     session = live_session()
     shown = session.shown_run()
+    with group("race"):
+        if session.job:
+            session.show_status()
+        else:
+            show_race(shown, autoplay=shown.source == "recorded", savable=True)
     show_form(session, shown)
-    session.show_status()
     if session.job:
         return
-    show_race(shown)
+    session.show_status()
     step.show_next_button()
     show_recordings(session, shown)
     is_tree = any(round_.parents for round_ in shown.run.speculative.rounds)
@@ -50,7 +54,7 @@ def race(step: Step) -> None:
     prose.show(tag("h2", current_texts().html("live.rows.title")), lede)
     show_rows(shown.run)
     files.file_buttons(
-        "live.files", RUN_FORMAT, shown.run, lambda run: session.show_own(Shown(run, "file"))
+        "live.files", RUN_FORMAT, None, lambda run: session.show_own(Shown(run, "file"))
     )
 
 

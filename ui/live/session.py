@@ -13,7 +13,7 @@ from sim.records.run import Request, Run
 from ui import actions
 from ui.drawing import Action, Handler, Wait, current_texts, group, here
 from ui.kit import prose, url
-from ui.kit.run_views import Shown
+from ui.kit.run_views import STAGE_TEXTS, Shown
 from ui.kit.views import view
 from ui.live import work as live_work
 from ui.live.job import Job, Work
@@ -50,7 +50,7 @@ class LiveSession:
         name = url.one_of("recording", recordings.ON_SHOW)
         if self.own_run and not name:
             return self.own_run
-        return Shown(recordings.recorded_run(name or "explain"), "recorded")
+        return Shown(recordings.recorded_run(name or current_texts()("home.recording")), "recorded")
 
     def show_own(self, shown: Shown) -> None:
         self.own_run = shown
@@ -136,7 +136,7 @@ class LiveSession:
         with group("status"):
             if job := self.job:
                 job.owner_is_there = here().host.is_connected
-                sections = ["tokens", "live.job", *(f"drafters.{name}" for name in DRAFTERS)]
+                sections = [*STAGE_TEXTS, "live.job", *(f"drafters.{name}" for name in DRAFTERS)]
                 view("job", texts=sections, on_action=lambda _: job.stop(), id=job.id, lanes=lanes)
             elif self.problem:
                 failed = self.problem.code not in _NOT_FAILURES

@@ -6,15 +6,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from lesson.runs.rows import token_rows
+from lesson.runs.staging import real_round
+from lesson.texts import Texts
 from sim.drafters.kinds import DRAFTERS, TRAINED, uses_draft_model
 from sim.errors import DraftlabError
 from sim.records.run import Request, Run
-from sim.trace import Round
-from ui.kit.run_views import lane_round
+from sim.records.token_bytes import TokenBytes
+from sim.trace import Round, Trace
 from ui.live.job import Job
 
 if TYPE_CHECKING:
     from models.pair import Pair
+
+_ANY_LANGUAGE = Texts("", {"tokens.end": "■"})
 
 
 def streamed_runs(
@@ -43,8 +48,11 @@ def _streamed(requests: Sequence[Request], pair: "Pair", job: Job) -> list[Run]:
     }
 
     def watch(lane: str, round_: Round) -> bool:
+        round_ = replace(round_, draft_favourites=(), target_favourites=())  # less to spell
         pieces = [decoders[lane].decode(pair.vocabulary.spell(token)) for token in round_.tokens]
-        job.report("round", lane=lane, **lane_round(round_, pieces))
+        spelling = TokenBytes.of([round_], pair.vocabulary.spell, pair.end_tokens)
+        (row,) = token_rows(Trace((round_,), "stopped"), spelling, _ANY_LANGUAGE)
+        job.report("round", lane=lane, **real_round(round_, row, pieces))
         return job.wanted()
 
     job.report("phase", phase="running")

@@ -1,11 +1,12 @@
 """Where the speedup dies: a guess, then the curve and a sentence that answers that guess."""
 
-from lesson.questions.predictions import SEQUENCE, Case, generated_case
+from lesson.questions.predictions import DUELLISTS, SEQUENCE, Case, generated_case
 from ui.drawing import current_texts
 from ui.kit import url
 from ui.kit.ask import Slot
 from ui.kit.prose import link
 from ui.kit.steps import Step
+from ui.screens import watch
 from ui.screens.simulator import simulator_link
 
 
@@ -27,5 +28,18 @@ def another_case(number: int) -> str:
 
 def _play(step: Step, place: str, case: Case) -> str:
     """Once the guess is locked, returns the link that shows the answer in the simulator."""
-    step.introduce(case.question.section, **case.question.values)
-    return simulator_link(case.setting) if Slot(place, case.question).ask() else ""
+    texts, question = current_texts(), case.question
+    step.introduce(question.section, **question.values)
+    slot = Slot(place, question)
+    settings = {key: option.setting for key, option in question.options.items() if option.setting}
+    if not question.slider:  # a duel
+        if slot.given:
+            watch.show_ribbons(dict(zip(DUELLISTS, settings.values(), strict=True)))
+        else:
+            watch.show_guesses(slot, *settings, names=DUELLISTS)
+    elif given := slot.given:
+        yours = texts("predict.ribbons.yours", guess=question.options[given].label)
+        watch.show_ribbons({yours: settings[given], texts("predict.ribbons.answer"): case.setting})
+    else:
+        watch.show_guesses(slot, str(question.slider.start))
+    return simulator_link(case.setting) if slot.ask() else ""

@@ -16,6 +16,7 @@ from ui.kit.ask import Slot
 from ui.kit.prose import address, link, paragraph, tag
 from ui.kit.steps import Step
 from ui.kit.views import view
+from ui.screens import watch
 from ui.screens.predict import another_case
 from ui.screens.simulator import ask_survivors, simulator_link
 
@@ -67,7 +68,15 @@ def lab(step: Step) -> None:
     scenario = generated_scenario(number)
     step.introduce(None, **scenario.question.values)
     drafters = zip(NAMES, scenario.drafters, strict=True)
-    choice = Slot(f"lab.{number}", scenario.question, final=True).ask_with(
+    slot = Slot(f"lab.{number}", scenario.question, final=True)
+    if given := slot.given:
+        best = max(scenario.choices[1:], key=scenario.speedup)
+        lanes = {texts("predict.ribbons.yours", guess=given): given}
+        lanes[texts("predict.ribbons.best", choice=best)] = best
+        watch.show_ribbons({name: scenario.setting(c) for name, c in lanes.items() if c != OFF})
+    else:
+        watch.show_guesses(slot, scenario.choices[1])
+    choice = slot.ask_with(
         "lab",
         drafters=[(name, texts.say(drafter.label(name))) for name, drafter in drafters],
         off=(OFF, texts("quiz.lab.off")),

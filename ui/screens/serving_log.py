@@ -45,6 +45,7 @@ def show() -> None:
         route=ROUTE,
         max_bytes=server_log.MAX_BYTES,
         example=server_log.EXAMPLE,
+        known=asked.summary is not None,
         window=asked.summary and asked.summary.window,
     )
     try:

@@ -1,7 +1,9 @@
 """The simulator: one round slowly, then the sliders, whose settings are in the URL."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import lru_cache
+from typing import Any
 
 from lesson.questions.survivors import (
     FIRST_SURVIVORS,
@@ -10,6 +12,7 @@ from lesson.questions.survivors import (
     GUIDED_WINDOW,
     Survivors,
 )
+from lesson.runs import staging
 from lesson.story import story
 from sim import limits
 from sim.frames import frames
@@ -19,6 +22,7 @@ from ui.drawing import current_texts
 from ui.kit import url
 from ui.kit.ask import Slot
 from ui.kit.prose import address, link
+from ui.kit.run_views import STAGE_TEXTS
 from ui.kit.steps import Step
 from ui.kit.views import view
 
@@ -77,9 +81,23 @@ def guided_rows() -> list[list[tuple[str, Fate]]]:
     return story(current_texts()).rows(play(GUIDED_GUESSES, GUIDED_WINDOW))[:GUIDED_ROUNDS]
 
 
+def staged(guessed: Sequence[int], setting: Setting, skipped: int = 0) -> dict[str, Any]:
+    """A run of the story for the stage, after `skipped` words that are given."""
+    whole = story(current_texts())
+    lanes = {"plain": play(guessed, 0), "rounds": play(guessed, setting.window)}
+    run = {
+        name: staging.simulated(lane, whole.after(skipped), setting) for name, lane in lanes.items()
+    }
+    return {**run, "opening": " ".join(whole.words[:skipped])}
+
+
 def show_guided_rounds(at: int | None = None) -> None:
     """With `at`, that step is shown and there are no buttons."""
-    view("rounds", texts=["tokens", "player"], rows=guided_rows(), at=at)
+    trace = play(GUIDED_GUESSES, GUIDED_WINDOW)
+    rounds = staging.simulated(trace, story(current_texts()), Setting())[:GUIDED_ROUNDS]
+    written = sum(len(each.tokens) for each in trace.rounds[:GUIDED_ROUNDS])
+    run = staged(GUIDED_GUESSES[:written], Setting()) | {"rounds": rounds}
+    view("rounds", texts=STAGE_TEXTS, run=run, lanes="compare", record=True, at=at)
 
 
 def show_simulator(*, projected: bool = False) -> None:
@@ -88,7 +106,7 @@ def show_simulator(*, projected: bool = False) -> None:
     seed, next_seed = url.seed(opening_seed(setting, len(text.words)))
     view(
         "simulator",
-        texts=["simulator.view", "tokens", "player"],
+        texts=["simulator.view", *STAGE_TEXTS],
         setting=asdict(setting),
         projected=projected,
         seed=seed,

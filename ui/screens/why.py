@@ -1,30 +1,59 @@
 """The three pictures of why checking beats writing."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from statistics import mean
 
 from lesson import recordings
+from lesson.charts import Point
 from lesson.questions.bets import TOKENS_CHECKED, pass_time
 from lesson.runs import findings
 from lesson.runs.confidence import guessed_tokens
 from lesson.story import story
+from sim.records.pass_times import PassTimes
 from ui.drawing import current_texts, here
 from ui.kit import prose
 from ui.kit.ask import Slot
-from ui.kit.run_views import provenance_line
+from ui.kit.run_views import Source, provenance, provenance_line
 from ui.kit.steps import Step
 from ui.kit.views import view
+
+_MOST_WORDS = 8
 
 
 def guess_pass_time(step: Step) -> None:
     step.introduce(count=TOKENS_CHECKED)
-    live = models.times if (models := here().host.models) else None
-    times = live or recordings.recorded_pass_times()
-    if Slot("why.time", pass_time(times)).ask():
-        one_pass = current_texts()("why.time.one_pass", milliseconds=1000 * times.seconds[0])
-        target = findings.short_name(times.origin.target)
-        prose.show(provenance_line("live" if live else "recorded", times.origin, target, one_pass))
+    times, _ = _pass_times()
+    question = replace(pass_time(times), chart=None)  # the trip has the curve
+    if given := Slot("why.time", question).ask():
+        show_trip(TOKENS_CHECKED, _MOST_WORDS, guess=question.options[given].point)
         step.show_next_button()
+    else:
+        words = story(current_texts()).words[:TOKENS_CHECKED]
+        view("trip", key="untimed", texts=["why.trip", "stage"], words=words, count=len(words))
+
+
+def _pass_times() -> tuple[PassTimes, Source]:
+    live = models.times if (models := here().host.models) else None
+    return (live, "live") if live else (recordings.recorded_pass_times(), "recorded")
+
+
+def show_trip(count: int, most: int, guess: Point | None = None) -> None:
+    """With the learner's `guess`, it has figures and the curve. The story's is a recording."""
+    texts = current_texts()
+    times, source = _pass_times() if guess else (recordings.recorded_pass_times(), "recorded")
+    one_pass = texts("why.time.one_pass", milliseconds=1000 * times.seconds[0])
+    view(
+        "trip",
+        texts=["why.trip", "stage", "chart"],
+        words=story(texts).words[:most],
+        count=count,
+        times=[times.relative_time(size) for size in range(1, most + 1)],
+        figures=guess is not None,
+        guess=guess,
+        provenance=provenance(
+            source, times.origin, findings.short_name(times.origin.target), one_pass
+        ),
+    )
 
 
 def show_mask(*, finished: bool = False, at: int | None = None) -> None:

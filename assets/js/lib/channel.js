@@ -6,7 +6,9 @@ import { keep, recall } from "./storage.js";
 const RESEND_MILLISECONDS = 1500;
 const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-"); // works without https
 
-const tab = recall("tab") ?? keep("tab", randomId());
+// A duplicated tab gets a copy of the storage, so only a reload may keep the name.
+const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+const tab = (reloaded && recall("tab")) || keep("tab", randomId());
 const promises = new Map();
 let outbox = recall("outbox") ?? [];
 let post = null; // null while there is no connection
@@ -67,7 +69,7 @@ export function receive(reply) {
 export function status() {
   const waited = (since) => (since === null ? 0 : performance.now() - since);
   return {
-    offline: !post || !navigator.onLine,
+    offline: !post,
     waited: Math.max(waited(askedAt), waited(movedAt)),
     unsaved: outbox.length > 0,
   };

@@ -21,7 +21,10 @@ export function button(label, action, classes = "button", attributes = {}) {
     const result = action();
     if (!(result instanceof Promise)) return;
     self.setAttribute("aria-busy", "true");
-    result.finally(() => self.removeAttribute("aria-busy"));
+    result.then((refusal) => {
+      self.removeAttribute("aria-busy");
+      if (refusal) dispatchEvent(new CustomEvent("refused", { detail: refusal }));
+    });
   };
   return el(`button.${classes}`, { type: "button", onclick, ...attributes }, label);
 }

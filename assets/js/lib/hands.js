@@ -16,6 +16,7 @@ export function askForHands({ hands, most, slider }, say, save) {
     clearTimeout(timer);
     tell(refusal);
     if (!refusal) dialog.close();
+    else if (!dialog.open) document.body.appendChild(dialog).showModal(); // the numbers are in it
   }
 
   // Enter, Escape and the clicker all end here.

@@ -2,7 +2,7 @@
 import { el } from "./dom.js";
 
 export const FATES = ["accepted", "rejected", "discarded", "correction", "bonus"];
-const SYMBOLS = { accepted: "✓", rejected: "✕", correction: "→", bonus: "+", pending: "?" };
+export const SYMBOLS = { accepted: "✓", rejected: "✕", correction: "→", bonus: "+", pending: "?" };
 
 export const isDrafted = (fate) => fate !== "correction" && fate !== "bonus";
 export const isKept = (fate) => fate !== "rejected" && fate !== "discarded";
@@ -53,27 +53,12 @@ export function legend(t) {
   return el("div.legend", {}, chips);
 }
 
-// A strip of V's, one per slow pass, and their number.
-export function counter(t, lane, testId) {
-  const ticks = el("span.ticks", { "aria-hidden": "true", translate: "no" });
-  const number = el("strong", { "data-testid": testId });
-  const unit = el("span");
-  const name = el("span.name", {}, t(`tokens.${lane}`));
-  const element = el(
-    `div.counter.${lane}`,
+// Hardware and model names wait behind the badge.
+export function provenanceLine({ source, badge, detail }) {
+  return el(
+    "details.provenance",
     {},
-    name,
-    ticks,
-    el("span.count", {}, number, " ", unit),
+    el("summary", {}, el(`span.badge.${source}`, {}, badge)),
+    detail,
   );
-
-  function set(count) {
-    while (ticks.childElementCount > count) ticks.lastChild.remove();
-    while (ticks.childElementCount < count) ticks.append(el("i", {}, "V"));
-    number.textContent = count;
-    unit.textContent = t("tokens.pass_unit", { count });
-  }
-
-  set(0);
-  return { element, set };
 }

@@ -24,7 +24,10 @@ export default function ({ root, data, t, send }) {
   });
   const save = () =>
     download(new Blob([data.document], { type: "application/json" }), data.file_name);
-  const buttons = [button(say("save"), save), button(say("open"), () => picker.click())];
+  const buttons = [
+    data.document && button(say("save"), save),
+    button(say("open"), () => picker.click()),
+  ];
   root.append(el("div.actions", {}, buttons, picker), outcome);
   return (fresh) => (data = fresh);
 }

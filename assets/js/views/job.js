@@ -1,19 +1,18 @@
 // A job in progress, drawn from the server's stream of its events.
 import { refresh, status as connection } from "../lib/channel.js";
 import { button, el, setAvailable } from "../lib/dom.js";
-import { LANES, lane } from "../lib/lanes.js";
+import { stage } from "../lib/stage/stage.js";
 
 const ASK_AGAIN_MILLISECONDS = 1000;
 
 export default function ({ root, data, t, send, signal }) {
-  const lanes = Object.fromEntries(LANES.map((name) => [name, lane(t, name)]));
+  // Only stills: on a small machine, an animation would slow the run that is being timed.
+  const live = stage({ t, state: {}, signal }, { lanes: "race", seconds: true });
+  let run;
+  const clear = (plain = []) => live.show((run = { plain, rounds: [], growing: true }));
   const status = el("p.caption", { role: "status" }, t("live.job.checking"));
   const bar = el("progress", { "aria-label": t("live.job.progress"), hidden: "" });
-  const both = el(
-    "div.lanes",
-    { hidden: "" },
-    LANES.map((name) => lanes[name].element),
-  );
+  const both = Object.assign(live.element, { hidden: true });
   const stop = button(t("live.job.stop"), () => {
     send({});
     setAvailable(stop, false);
@@ -41,12 +40,11 @@ export default function ({ root, data, t, send, signal }) {
       if (later?.window) say("window", later);
       else if (later) say("drafter", { name: t(`drafters.${later.drafter}.name`) });
       else say(round.lane);
-      lanes[round.lane].add(round);
-      lanes[round.lane].follow();
+      run[round.lane === "plain" ? "plain" : "rounds"].push(round);
     },
     next(event) {
       later = event;
-      lanes.speculative.clear();
+      clear(run.plain);
     },
   };
 
@@ -57,9 +55,11 @@ export default function ({ root, data, t, send, signal }) {
     timer ??= setInterval(() => connection().waited || refresh(), ASK_AGAIN_MILLISECONDS);
     refresh();
   };
-  stream.onopen = () => LANES.forEach((name) => lanes[name].clear()); // it starts from the top
-  stream.onmessage = (message) =>
+  stream.onopen = () => clear(); // it starts from the top
+  stream.onmessage = (message) => {
     JSON.parse(message.data).forEach((each) => handlers[each.kind](each));
+    live.show(run);
+  };
   stream.onerror = askForResult;
   stream.addEventListener("done", () => {
     stream.close();

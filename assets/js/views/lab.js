@@ -17,7 +17,10 @@ export default function ({ root, data, t, state, send }) {
     min: 1,
     max: data.longest_window,
     value: state.window,
-    onInput: (value) => (state.window = value),
+    onInput(value) {
+      state.window = value;
+      pick(state.drafter);
+    },
   });
   const given = () => (state.drafter === off ? off : `${state.drafter}${state.window}`);
   const lock = button(t("ask.lock"), () => send({ given: given() }), "button.primary");
@@ -30,6 +33,7 @@ export default function ({ root, data, t, state, send }) {
     });
     size.input.disabled = drafter === off;
     setAvailable(lock, Boolean(drafter));
+    dispatchEvent(new CustomEvent("guess", { detail: `${drafter ?? "A"}${state.window}` }));
   }
 
   pick(state.drafter);

@@ -94,9 +94,10 @@ export default function ({ root, data, t, state, send }) {
   }
 
   update(data);
-  root.append(
-    el("div.ask", {}, prompt, el("div.toolbar", {}, run, fastest)),
-    note,
+  const settings = el(
+    "details",
+    { open: state.open ? "" : null, ontoggle: () => (state.open = settings.open) },
+    el("summary", {}, t("live.form.settings")),
     el(
       "div.settings",
       {},
@@ -106,6 +107,7 @@ export default function ({ root, data, t, state, send }) {
         {},
         el("label.field", {}, t("live.form.drafter"), drafter),
         el("label.field", {}, t("live.form.target"), pair),
+        fastest,
       ),
     ),
     el(
@@ -115,6 +117,8 @@ export default function ({ root, data, t, state, send }) {
       length.element,
       temperature.element,
     ),
+    el("p.aside", {}, t("live.form.chance")),
   );
+  root.append(el("div.ask", {}, prompt, run), settings, note);
   return update;
 }

@@ -97,7 +97,11 @@ export default function ({ root, data, t, state, send, signal }) {
   );
   signal.addEventListener("abort", () => clearTimeout(timer));
 
-  const update = (fresh) => (windowField.placeholder = fresh.window ?? "?");
+  function update(fresh) {
+    windowField.placeholder = fresh.window ?? "?";
+    if (state.known && !fresh.known && state.answer.summary) report(); // the server has lost it
+    state.known = fresh.known;
+  }
   update(data);
   return update;
 }

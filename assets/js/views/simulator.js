@@ -1,10 +1,11 @@
 // The sliders. Each move picks a frame that is already here, so nothing waits for the server.
 import { button, el } from "../lib/dom.js";
-import { plainWords, runAt } from "../lib/frames.js";
+import { runAt } from "../lib/frames.js";
 import { go, withQuery } from "../lib/location.js";
-import { player } from "../lib/player.js";
+import { record } from "../lib/record.js";
 import { slider } from "../lib/slider.js";
-import { counter, legend } from "../lib/tokens.js";
+import { controlRow, stage } from "../lib/stage/stage.js";
+import { legend } from "../lib/tokens.js";
 
 const TOKEN_EM = 5; // room for a token of usual length
 const URL_DELAY_MILLISECONDS = 120; // Safari refuses a history entry for every slider move
@@ -17,36 +18,26 @@ function settingsInUrl() {
 export default function ({ root, data, t, state, signal }) {
   const setting = { ...data.setting };
   const openedWith = settingsInUrl();
-  const allWords = plainWords(data.frames, data.story);
-  const plain = counter(t, "plain", "plain-passes");
-  const speculative = counter(t, "speculative", "target-passes");
-  const texts = ["plain", "speculative"].map((lane) =>
-    el("span", { translate: "no", "data-testid": `${lane}-text` }),
-  );
   const speedup = el("strong", { "data-testid": "speedup" });
   const verdict = el("span");
   const expected = el("span.expected", { "data-testid": "expected-speedup" });
   const result = el("div.result", {}, speedup, verdict, expected);
-  const more = el("p.more-rounds");
-  let urlTimer;
-  let widthInEm = 0;
+  const rows = record(t);
+  const plainText = el("span", { translate: "no", "data-testid": "plain-text" });
+  let [urlTimer, run, widthInEm] = [null, null, 0];
 
   if (state.seed !== data.seed) Object.assign(state, { seed: data.seed, cursor: null });
-  const rounds = player({
-    t,
-    state,
-    signal,
-    onDraw({ passes, words }) {
-      plain.set(words.length);
-      speculative.set(passes);
-      texts[0].textContent = allWords.slice(0, words.length).join(" ");
-      texts[1].textContent = words.join(" ");
-    },
-  });
-  rounds.list.tabIndex = 0;
+  function onBeat(beat) {
+    if (!data.projected) rows.show(run.rounds, beat);
+    const words = run.rounds.slice(0, beat.passes).map(({ kept, added }) => kept + added);
+    const alone = run.plain.slice(0, words.join("").split(" ").length - 1);
+    plainText.textContent = alone.map(({ added }) => added).join("");
+  }
+  const played = stage({ t, state, signal }, { prompt: t("stage.prompt"), onBeat });
+  rows.element.tabIndex = 0;
 
   function draw() {
-    const run = runAt(data.frames, data.story, setting);
+    run = runAt(data.frames, data.story, setting);
     const shown = Number(run.speedup.toFixed(2));
     const outcome = shown > 1 ? "faster" : shown < 1 ? "slower" : "even";
     result.className = `result ${outcome}`;
@@ -55,19 +46,9 @@ export default function ({ root, data, t, state, signal }) {
     expected.textContent = t("simulator.view.expected", { speedup: run.expected });
     // CSS columns would do this alone, but they double the time that a slider move takes.
     const columns = Math.max(1, Math.floor(widthInEm / (TOKEN_EM * (setting.window + 1) + 2)));
-    const perColumn = Math.ceil(run.rows.length / columns);
-    rounds.list.firstChild.style.gridTemplateRows = `repeat(${perColumn}, auto)`;
-    rounds.show(run.rows);
-    if (data.projected) showWhatFits();
-  }
-
-  // Nothing on a projector scrolls, so the rounds that do not fit are only counted.
-  function showWhatFits() {
-    const all = [...rounds.list.firstChild.children];
-    const hidden = all.filter((row) => row.offsetTop + row.offsetHeight > rounds.list.clientHeight);
-    hidden.forEach((row) => row.classList.add("unfitting"));
-    const count = hidden.length;
-    more.textContent = count ? t("simulator.view.more", { count }) : "";
+    const perColumn = Math.ceil(run.rounds.length / columns);
+    rows.element.firstChild.style.gridTemplateRows = `repeat(${perColumn}, auto)`;
+    played.show(run);
   }
 
   function address(seed) {
@@ -78,6 +59,7 @@ export default function ({ root, data, t, state, signal }) {
   function control(name, label, options) {
     const onInput = (value) => {
       setting[name] = value;
+      played.pause();
       state.cursor = null;
       draw();
       clearTimeout(urlTimer);
@@ -118,36 +100,29 @@ export default function ({ root, data, t, state, signal }) {
   signal.addEventListener("abort", () => clearTimeout(urlTimer));
 
   const reseed = () => go(address(data.next_seed), { replace: true });
-  const sentence = (lane, text) => el("p", {}, el("span.name", {}, t(`tokens.${lane}`)), text);
+  const { toggle, back, step, scrub } = played.controls;
+  const another = button(t("simulator.view.another"), reseed);
+  const sliders = controls.map(({ element }) => element);
   root.append(
-    el(
-      "div.sliders",
-      {},
-      controls.map(({ element }) => element),
-    ),
-    el("div.scoreboard", {}, el("div.counters", {}, plain.element, speculative.element), result),
-    el(
-      "div.toolbar",
-      {},
-      rounds.buttons,
-      button(t("simulator.view.another"), reseed),
-      rounds.caption,
-      legend(t),
-    ),
-    rounds.list,
-    data.projected ? more : "",
-    el("div.sentences", {}, sentence("plain", texts[0]), sentence("speculative", texts[1])),
-    el("p.aside", {}, t("simulator.view.explained")),
+    played.element,
+    el("div.sliders", {}, sliders),
+    el("div.scoreboard", {}, result, controlRow(toggle, back, step, scrub, another)),
+    played.caption,
   );
+  if (!data.projected) {
+    const alone = el("p.aside", {}, el("strong", {}, `${t("stage.plain")}:`), plainText);
+    const notes = [legend(t), alone, el("p.aside", {}, t("simulator.view.explained"))];
+    root.append(el("div.not-in-figure", {}, rows.element, notes));
+  }
 
   function fit() {
-    const width = rounds.list.offsetWidth / parseFloat(getComputedStyle(rounds.list).fontSize);
-    if (width === widthInEm && rounds.list.firstChild.firstChild) return;
+    const width = root.offsetWidth / parseFloat(getComputedStyle(root).fontSize);
+    if (width === widthInEm && run) return;
     widthInEm = width;
     draw();
   }
   const resizes = new ResizeObserver(fit);
-  resizes.observe(rounds.list);
+  resizes.observe(root);
   signal.addEventListener("abort", () => resizes.disconnect());
   fit();
 }

@@ -1,0 +1,93 @@
+// One round: the small model's cards, and the big model's beams over them.
+import { el } from "../dom.js";
+import { SYMBOLS, isDrafted } from "../tokens.js";
+import { bigModel, smallModel } from "./characters.js";
+
+const CARD_PADDING = 4.6; // in letters
+const LETTER_EM = 0.52;
+const SMALLEST_PIXELS = 10.5; // below that, a card shows only its mark
+
+export function scene(t, drafterName) {
+  const big = bigModel(t("stage.big"));
+  const small = smallModel(drafterName ?? t("stage.small"));
+  const slots = el("div.slots", { translate: "no" });
+  const element = el("div.scene", { "aria-hidden": "true" }, big, small, slots);
+  let [pixels, em, letters] = [0, 16, 1];
+
+  function fit() {
+    const size = Math.min(1.15 * em, pixels / (letters * LETTER_EM));
+    slots.classList.toggle("tiny", size < SMALLEST_PIXELS);
+    slots.style.setProperty("--size", `${size < SMALLEST_PIXELS ? 0.8 * em : size}px`);
+  }
+
+  // `phase` is "drafted", "fetching" or "judged". With `milliseconds`, it is played.
+  function show(round, number, phase, milliseconds = 0) {
+    const guesses = round?.row.filter(([, fate]) => isDrafted(fate)) ?? [];
+    const own = round?.row[guesses.length];
+    // A correction stands over the guess that it replaces. In a tree there may be several.
+    const misses = guesses.filter(([, fate]) => fate === "rejected").length;
+    const ownAt = misses === 1 ? guesses.findIndex(([, f]) => f === "rejected") : guesses.length;
+    const judged = phase === "judged";
+    const columns = [...guesses, []].map(([word = "", fate], index) => {
+      const pick = index === ownAt && own ? own[0] : fate === "accepted" ? word : "";
+      const width = Math.min(Math.max(word.length, pick.length, 2), 14) + CARD_PADDING;
+      return {
+        word,
+        fate,
+        width,
+        pick: pick || round?.picks?.[index],
+        own: index === ownAt && own,
+      };
+    });
+    letters = columns.reduce((sum, { width }) => sum + width, 0);
+    let before = 0;
+    const drawn = columns.map(({ word, fate, width, pick, own }, index) => {
+      const from = (before += width) - width / 2;
+      const style = `flex:${width};--turn:${index};--from:${(100 * from) / letters}`;
+      const lit = own ? `.own.${own[1]}` : fate === "accepted" ? ".agrees" : ".unused";
+      const beam = el(
+        `div.beam${lit}`,
+        {},
+        judged && (own || fate) && pick && el("span", {}, pick),
+      );
+      const state = judged ? fate : "pending";
+      const mark = { "data-mark": judged ? SYMBOLS[fate] : null };
+      const card = fate && el(`div.card.${state}`, mark, el("span", {}, word));
+      return el("div.slot", { style }, beam, card);
+    });
+    slots.replaceChildren(...drawn);
+    fit();
+    element.dataset.phase = phase;
+    element.classList.toggle("playing", milliseconds > 0);
+    element.style.cssText = `--fetch:${milliseconds}ms;--tosses:${guesses.length};
+      --toss:${milliseconds / (guesses.length + 1)}ms;--beat:${milliseconds}ms`;
+    small.classList.toggle("tossing", phase === "drafted" && milliseconds > 0);
+    big.dataset.mood = { fetching: "fetching", judged: "looking" }[phase] ?? "";
+    big.querySelector(".pass-number").textContent = number ? `V${number}` : "";
+  }
+
+  // Copies of the kept words fly to `target`.
+  function deliver(target, milliseconds) {
+    const [to, origin] = [target.getBoundingClientRect(), slots.getBoundingClientRect()];
+    for (const word of slots.querySelectorAll(".card.accepted span, .beam.own span")) {
+      const from = word.getBoundingClientRect();
+      const style = `left:${from.left - origin.left}px;top:${from.top - origin.top}px`;
+      const copy = slots.appendChild(el("span.flying", { style }, word.textContent));
+      const there = `translate(${to.left - from.left}px, ${to.top - from.top}px) scale(0.8)`;
+      const frames = { transform: ["none", there], opacity: [1, 1, 0] };
+      const timing = {
+        duration: 0.45 * milliseconds,
+        delay: 0.3 * milliseconds,
+        easing: "ease-in",
+      };
+      copy.animate(frames, timing);
+    }
+  }
+
+  function resize() {
+    [pixels, em] = [slots.clientWidth, parseFloat(getComputedStyle(element).fontSize)];
+    fit();
+  }
+
+  return { element, show, deliver, resize };
+}

@@ -1,0 +1,26 @@
+// What the story showed, in three pictures.
+import { el } from "../lib/dom.js";
+import { smallModel } from "../lib/stage/characters.js";
+import { ribbons } from "../lib/stage/ribbons.js";
+import { scene } from "../lib/stage/scene.js";
+
+export default function ({ root, data, t, signal }) {
+  const [round] = data.run.rounds;
+  const cards = round.row.slice(0, -2).map(([word]) => el("span.card", {}, word));
+  const checking = scene(t);
+  const clock = ribbons(t, [{ name: t("stage.plain") }, { name: t("stage.speculative") }]);
+  const pictures = [el("div.tossed", {}, smallModel(), cards), checking.element, clock.element];
+  const points = pictures.map((picture, index) => {
+    const framed = el("div.stage", { "aria-hidden": "true", translate: "no" }, picture);
+    return el("li", {}, framed, el("p", {}, data.points[index]));
+  });
+  root.append(el("ol.takeaways", {}, points));
+  checking.show({ row: [...round.row.slice(0, -2), round.row.at(-1)] }, 0, "judged");
+  clock.show([data.run.plain, data.run.rounds]);
+  const resizes = new ResizeObserver(() => {
+    [checking, clock].forEach((each) => each.resize());
+    clock.reveal([Infinity, Infinity], true);
+  });
+  resizes.observe(root);
+  signal.addEventListener("abort", () => resizes.disconnect());
+}
