@@ -21,7 +21,9 @@ export default async function ({ data: [payload], parentElement, setTriggerValue
 
 // A browser never asks again for a module that an outage kept from it.
 async function reloadWhenReachable(error) {
-  for (let reached = false; error instanceof TypeError && !reached;) {
+  const [{ type }] = performance.getEntriesByType("navigation");
+  const triedThat = type === "reload" && performance.now() < 60_000;
+  for (let reached = triedThat; error instanceof TypeError && !reached;) {
     await new Promise((resolve) => setTimeout(resolve, 3000));
     const answer = await fetch(new URL("_stcore/health", document.baseURI)).catch(() => null);
     if ((reached = answer?.ok)) location.reload();

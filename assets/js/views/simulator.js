@@ -4,7 +4,7 @@ import { runAt } from "../lib/frames.js";
 import { go, withQuery } from "../lib/location.js";
 import { record } from "../lib/record.js";
 import { slider } from "../lib/slider.js";
-import { controlRow, stage } from "../lib/stage/stage.js";
+import { controlRow, simulatedBadge, stage } from "../lib/stage/stage.js";
 import { legend } from "../lib/tokens.js";
 
 const TOKEN_EM = 5; // room for a token of usual length
@@ -106,7 +106,13 @@ export default function ({ root, data, t, state, signal }) {
   root.append(
     played.element,
     el("div.sliders", {}, sliders),
-    el("div.scoreboard", {}, result, controlRow(toggle, back, step, scrub, another)),
+    el(
+      "div.scoreboard",
+      {},
+      result,
+      simulatedBadge(t),
+      controlRow(toggle, back, step, scrub, another),
+    ),
     played.caption,
   );
   if (!data.projected) {

@@ -17,7 +17,7 @@ export default function ({ root, data, t, state, signal }) {
     "div.machine",
     { role: "img", "aria-label": say("picture"), translate: "no" },
     el("div.memory", {}, el("i"), say("memory")),
-    el("div.pipe", {}, el("i"), say("one_trip")),
+    el("div.pipe", {}, el("i"), data.times && say("one_trip")),
     el("div.scene", {}, big, el("div.slots", {}, places)),
   );
   const [bars, curve] = [el("div.trip-bars", { role: "status" }), el("div.trip-curve")];

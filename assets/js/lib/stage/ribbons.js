@@ -38,6 +38,7 @@ export function ribbons(t, lanes) {
 
   function show(newRuns = runs, newSpan = Math.max(...newRuns.map(duration))) {
     [runs, span] = [newRuns, newSpan || 1];
+    element.style.setProperty("--finish", percent(duration(runs[0] ?? [])));
     runs.forEach((rounds, index) => lay(drawn[index], rounds));
   }
 

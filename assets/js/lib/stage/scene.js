@@ -3,9 +3,11 @@ import { el } from "../dom.js";
 import { SYMBOLS, isDrafted } from "../tokens.js";
 import { bigModel, smallModel } from "./characters.js";
 
-const CARD_PADDING = 4.6; // in letters
+// Letters of room beside a word: with its mark in front, and with its mark above it.
+const [ROOMY, TIGHT] = [4.2, 1.3];
 const LETTER_EM = 0.52;
-const SMALLEST_PIXELS = 10.5; // below that, a card shows only its mark
+const COMFORTABLE_PIXELS = 12;
+const SMALLEST_PIXELS = 9.5; // below that, a card shows only its mark
 
 export function scene(t, drafterName) {
   const big = bigModel(t("stage.big"));
@@ -15,9 +17,12 @@ export function scene(t, drafterName) {
   let [pixels, em, letters] = [0, 16, 1];
 
   function fit() {
-    const size = Math.min(1.15 * em, pixels / (letters * LETTER_EM));
-    slots.classList.toggle("tiny", size < SMALLEST_PIXELS);
-    slots.style.setProperty("--size", `${size < SMALLEST_PIXELS ? 0.8 * em : size}px`);
+    const sizeWith = (room) => pixels / ((letters + room * slots.childElementCount) * LETTER_EM);
+    const room = sizeWith(ROOMY) < COMFORTABLE_PIXELS ? TIGHT : ROOMY;
+    const size = Math.min((room === TIGHT ? 0.75 : 1.15) * em, sizeWith(room));
+    const tiny = size < SMALLEST_PIXELS;
+    slots.className = `slots ${tiny ? "tiny" : room === TIGHT ? "tight" : ""}`;
+    slots.style.cssText = `--size:${tiny ? 0.8 * em : size}px;--room:${room}`;
   }
 
   // `phase` is "drafted", "fetching" or "judged". With `milliseconds`, it is played.
@@ -30,7 +35,7 @@ export function scene(t, drafterName) {
     const judged = phase === "judged";
     const columns = [...guesses, []].map(([word = "", fate], index) => {
       const pick = index === ownAt && own ? own[0] : fate === "accepted" ? word : "";
-      const width = Math.min(Math.max(word.length, pick.length, 2), 14) + CARD_PADDING;
+      const width = Math.min(Math.max(word.length, pick.length, fate ? 2 : 0), 14);
       return {
         word,
         fate,
@@ -43,7 +48,7 @@ export function scene(t, drafterName) {
     let before = 0;
     const drawn = columns.map(({ word, fate, width, pick, own }, index) => {
       const from = (before += width) - width / 2;
-      const style = `flex:${width};--turn:${index};--from:${(100 * from) / letters}`;
+      const style = `--letters:${width};--turn:${index};--from:${(100 * from) / letters}`;
       const lit = own ? `.own.${own[1]}` : fate === "accepted" ? ".agrees" : ".unused";
       const beam = el(
         `div.beam${lit}`,

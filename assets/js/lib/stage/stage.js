@@ -155,6 +155,7 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
   function show(newRun) {
     interrupt();
     run = newRun;
+    if (playing && isDraft(cursor())) state.cursor++; // what has changed shows in the verdicts
     clock.show(lanes === "alone" ? [run.rounds] : [run.plain, run.rounds], run.span);
     settle(cursor());
     if (playing) timer = setTimeout(play, VERDICT_MILLISECONDS / 2);
