@@ -21,6 +21,17 @@ _TIME_SLIDER = """async input => {
   }
   return times;
 }"""
+# A new value in every frame for five seconds, back and forth, as when the slider is held.
+_HOLD_SLIDER = """async input => {
+  const started = performance.now();
+  let frames = 0;
+  while (performance.now() - started < 5000) {
+    await new Promise(requestAnimationFrame);
+    input.value = Math.abs((frames++ % 200) - 100) / 100;
+    input.dispatchEvent(new Event("input"));
+  }
+  return frames / ((performance.now() - started) / 1000);
+}"""
 
 
 def report() -> None:
@@ -40,12 +51,12 @@ def report() -> None:
             page = browser.new_page()  # with an empty cache
             started = time.perf_counter()
             page.goto(server.url)
-            page.get_by_role("button", name="Run one pass").wait_for()
+            page.locator("[data-mood=fetching]").wait_for()
             openings.append(time.perf_counter() - started)
             page.close()
         rows.append(
             [
-                "Opening `/` with an empty cache, five times",
+                "From opening `/` with an empty cache until the stage moves, five times",
                 ", ".join(f"{each:.2f}" for each in openings) + " s",
             ]
         )
@@ -58,6 +69,13 @@ def report() -> None:
             rows.append(
                 [label, ", ".join(f"{sorted(times)[at]:.1f}" for at in (50, 95, 100)) + " ms"]
             )
+            for slowed in (4, 1):
+                throttle = page.context.new_cdp_session(page)
+                throttle.send("Emulation.setCPUThrottlingRate", {"rate": slowed})
+                rate = page.get_by_role("slider", name="Acceptance rate").evaluate(_HOLD_SLIDER)
+                throttle.detach()
+                label = f"Frames a second with that slider held, CPU slowed {slowed}×"
+                rows.append([label, f"{rate:.0f}"])
 
         for each in PAGES.values():
             for step in SCREENS[each.name]:

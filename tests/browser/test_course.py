@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from cli.launch import ROOT
 from lesson.questions.lab import generated_scenario
 from lesson.questions.quiz import QUESTIONS, SURVIVORS, quiz_round
+from lesson.story import story
 from lesson.texts import languages, texts_for
 from pages import SCREENS
 from tests.browser.conftest import PHONE
@@ -58,7 +59,7 @@ class Learner:
     def lock(self, *keys):
         self.use(self.page.get_by_role("slider"), *keys)
         self.press("ask.lock")
-        self.page.locator(".js-plotly-plot .scatterlayer .trace").first.wait_for()
+        self.page.locator(".scatterlayer .trace, .trip-curve svg").first.wait_for()
 
     def answer(self, name, option="right"):
         self.press(f"questions.{name}.{option}.option", **QUESTIONS[name].values)
@@ -76,13 +77,30 @@ class Learner:
 def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
     page, texts = visit(size=PHONE, locale=language, reduced_motion="reduce"), texts_for(language)
     learner = Learner(page, texts)
-    learner.press("home.tokens.pass", 3)
-    expect(page.get_by_test_id("plain-passes")).to_have_text("3")
+    expect(page.get_by_test_id("plain-passes")).to_have_text("9")
+    learner.go_on("home.guess")
+    for word in story(texts).words[int(texts("home.guess.words_given")) :][:4]:
+        learner.use(
+            page.locator(".word-picks > div:not(:has([aria-pressed=true]))").first.get_by_text(
+                word, exact=True
+            )
+        )
+    learner.press("home.guess.check")
+    expect(page.get_by_text(texts("home.guess.saved", count=4, words=5))).to_be_visible()
     learner.go_on("home.bet")
     learner.press("home.bet.speed.slower")
     learner.press("home.bet.quality.worse")
     learner.go_on("home.race")
+    expect(page.locator(".verdict")).to_contain_text(texts("home.race.quality_worse"))
+    learner.go_on("home.trip")
+    learner.press("why.trip.add", 2)
+    expect(page.locator(".trip-bars")).to_contain_text(texts("why.trip.together", count=3))
+    learner.go_on("home.catch")
+    learner.use(page.get_by_role("slider"), "End")
+    expect(page.locator(".verdict")).to_have_text(texts("home.catch.lost"))
+    learner.go_on("home.real")
     expect(page.get_by_test_id("finding-sameness")).to_contain_text(texts("run.identical"))
+    learner.go_on("home.end")
 
     learner.go_on("simulator.guess")
     for index in range(2):
@@ -117,11 +135,11 @@ def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
     learner.use(page.locator(".option").last)
     learner.go_on("predict.costly")  # the first generated case
 
+    learner.go_on("live.race")
+    learner.go_on("live.clock")
     learner.go_on("live.bet")
     learner.press("live.bet.code")
     expect(page.locator(".verdict.good")).to_be_visible()
-    learner.go_on("live.race")
-    learner.go_on("live.clock")
     learner.go_on("live.drafter")
     learner.use(page.get_by_role("textbox"), *"zzz", "Enter")
     expect(page.get_by_test_id("rate-you")).to_have_text(texts.number(0, "%"))

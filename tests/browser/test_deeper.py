@@ -64,6 +64,7 @@ def test_the_lit_path_is_what_was_written_and_the_mask_shows_ancestors_only(visi
 def test_every_drafter_runs_live(visit, tiny, tiny_heads):
     with served("--target", tiny.target, "--draft", tiny.draft) as server:
         page = visit("live", at=server)
+        page.get_by_text("Settings").click()
         expect(page.get_by_role("combobox", name="Drafter")).to_have_value("model")
         page.get_by_role("button", name="Try the fastest").click()
         expect(page.locator(".view-race .badge")).to_have_text("Live", timeout=120_000)

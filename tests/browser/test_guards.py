@@ -224,7 +224,7 @@ def test_the_documented_configuration_through_real_nginx(visit, room, tmp_path):
 
         student.get_by_role("link", name="Open the whole lesson").click()
         student.get_by_role("link", name="Next").click()
-        expect(student.locator("h1")).to_have_text("Now add a worse model")
+        expect(student.locator("h1")).to_have_text("You know what comes next")
         student.goto("./serving?step=log")
         log = {
             "name": "big.log",

@@ -64,7 +64,7 @@ def test_the_page_goes_live_when_the_installation_ends(visit, tmp_path):
 
 
 def test_selecting_a_token_shows_what_each_model_wanted(visit):
-    page = visit("live")
+    page = visit("live?recording=explain")
     correction = page.locator(".inspector .rows .correction").first
     correction.click()
     drafter, target = page.locator(".wishes ol").all()
@@ -77,7 +77,8 @@ def test_selecting_a_token_shows_what_each_model_wanted(visit):
 def test_one_click_takes_the_measured_values_to_the_simulator(visit):
     page = visit("live?step=clock&recording=story")
     measured = timing.measure(recorded_run("story"))
-    expect(page.locator(".finding.observed")).to_contain_text(f"{measured.observed_speedup:.2f}×")
+    speedup = recorded_run("story").speedup
+    expect(page.locator(".finding.observed")).to_contain_text(f"{speedup:.2f}×")
     page.get_by_role("link", name="Open these in the simulator").click()
     for name, value in (
         ("Acceptance rate", measured.acceptance),
@@ -88,7 +89,7 @@ def test_one_click_takes_the_measured_values_to_the_simulator(visit):
 
 
 def test_saved_runs_open_and_bad_files_lose_nothing(visit):
-    page = visit("live?recording=code")
+    page = visit("live?recording=code", reduced_motion="reduce")
     with page.expect_download() as saving:
         page.get_by_role("button", name="Save this run").click()
     assert RUN_FORMAT.loads(saving.value.path().read_bytes()) == recorded_run("code")
@@ -104,6 +105,7 @@ def test_saved_runs_open_and_bad_files_lose_nothing(visit):
         expect(page.get_by_role("alert")).to_contain_text(cause)
         expect(page.get_by_test_id("prompt")).to_have_text(AWKWARD)
     page.get_by_role("link", name="Next: The clock").click()
+    expect(page.locator(".prompt")).to_contain_text("<b>bold</b>")
     expect(page.locator(".provenance").first).to_contain_text(AWKWARD)
 
 
@@ -129,12 +131,12 @@ def test_bad_prompts_get_a_message_and_are_kept(visit, tiny_server):
 
 
 def test_a_sweep_on_this_machine_replaces_the_recorded_one(visit, tiny_server):
-    page = visit("live?step=clock", at=tiny_server)
+    page = visit("live?step=clock&sweep=1", at=tiny_server)
     page.get_by_role("button", name="Measure 8 windows").click()
     expect(page.locator(".provenance").last).to_contain_text("drafts for target", timeout=LOADING)
     sizes = "chart => chart.data.map(trace => trace.x.length)"
     assert page.locator(".js-plotly-plot").evaluate(sizes) == [8, 8]
-    page.goto("./live?step=clock&recording=story")  # of which there is no sweep
+    page.goto("./live?step=clock&sweep=1&recording=story")  # of which there is no sweep
     expect(page.get_by_text("has not been measured at other windows")).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_have_count(0)
 
@@ -146,6 +148,7 @@ def test_a_download_is_announced_and_may_fail(visit, tiny, tmp_path):
             page = visit("live", at=default_pair)
             expect(page.get_by_test_id("run")).to_have_text("Download 1.0 GB and run")
             expect(page.locator(".badge")).to_have_text("Recorded")
+            page.get_by_text("Settings").click()
             page.get_by_role("combobox", name="Big model").select_option("SmolLM2-1.7B")
             expect(page.get_by_test_id("run")).to_have_text("Download 3.7 GB and run")
             assert hub.requests == []
@@ -187,6 +190,7 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
     load(PairChoice())  # downloads it if need be
     with served() as real:
         page = visit("live", at=real)
+        page.get_by_text("Settings").click()
         page.get_by_role("button", name="Code").click()
         run_prompt(page)
         streaming = page.locator(".view-job").get_by_test_id("plain-text")
@@ -194,7 +198,7 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         finish(page)
         expect(page.get_by_test_id("finding-sameness")).to_contain_text("all 64 token ids match")
         assert int(page.get_by_test_id("speculative-passes").inner_text()) < 20
-        page.get_by_role("button", name="Replay as a race").click()
+        page.get_by_role("button", name="Play").click()
         expect(page.get_by_test_id("plain-passes")).not_to_have_text("64")
         expect(page.get_by_test_id("plain-passes")).to_have_text("64", timeout=LOADING)
 

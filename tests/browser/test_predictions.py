@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+from tests.browser.test_stage import LENGTHS
 
 
 def lock(page, value):
@@ -53,12 +56,25 @@ def test_generated_cases_replay_and_open_in_the_simulator(visit):
 def test_the_race_waits_for_the_bet(visit):
     page = visit("?step=race")
     page.get_by_role("button", name="Later").click()
-    expect(page.locator(".lanes")).to_have_count(0)
+    expect(page.locator(".ribbons")).to_have_count(0)
     page.get_by_role("button", name="Exactly the same").click()
-    expect(page.locator(".badge")).to_have_text("Recorded")
-    expect(page.get_by_test_id("finding-sameness")).to_be_hidden()
-    page.get_by_role("button", name="Skip to the end").click()
-    expect(page.locator(".remark")).to_contain_text("You bet on later")
+    expect(page.locator(".badge")).to_have_text("Simulated")
+    expect(page.locator(".verdict")).to_be_hidden()
+    page.get_by_role("slider", name="Moment in the run").press("End")
+    expect(page.locator(".verdict")).to_contain_text("You bet on later")
     expect(page.get_by_test_id("plain-text")).to_have_text(
         page.get_by_test_id("speculative-text").inner_text()
     )
+
+
+def test_the_stage_follows_a_guess_and_the_clock_waits_for_the_reveal(visit):
+    page = visit("predict?step=costly", reduced_motion="reduce")
+    expect(page.locator(".card.accepted")).to_have_count(4)
+    page.get_by_role("slider").fill("0")
+    expect(page.locator(".card.accepted")).to_have_count(0)
+    expect(page.locator(".ribbons")).to_have_count(0)
+    lock(page, 30)
+    page.locator(".gap.lost").wait_for()
+    alone, guessed, answer = page.locator(".band").evaluate_all(LENGTHS)
+    # (1 + 0.3 + … + 0.3⁴) / (4 × 0.3 + 1) = 0.648
+    assert (alone / guessed, alone / answer) == pytest.approx((0.648, 1), abs=0.01)

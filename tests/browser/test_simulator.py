@@ -87,7 +87,7 @@ def test_the_browser_shows_what_sim_computes(visit, texts):
 
 
 def test_the_url_holds_the_run_through_a_reload_and_a_change_of_language(visit):
-    page = visit("simulator")
+    page = visit("simulator", reduced_motion="reduce")
     slider(page, "Acceptance rate").fill("0.45")
     expect(page).to_have_url(re.compile(r"acceptance=0\.45&window=4&cost=0\.1.*seed=\d+"))
     before = passes(page)
@@ -101,7 +101,7 @@ def test_the_url_holds_the_run_through_a_reload_and_a_change_of_language(visit):
 
 
 def test_step_back_play_and_another_run(visit):
-    page = visit("simulator?acceptance=1&window=12")
+    page = visit("simulator?acceptance=1&window=12", reduced_motion="reduce")
     page.get_by_role("button", name="Step").click()
     assert (page.locator(".round .pending").count(), passes(page)) == (12, 0)
     page.get_by_role("button", name="Step").click()
@@ -130,7 +130,7 @@ def test_bad_url_values_fall_back_with_a_notice(visit):
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_the_controls_and_their_effect_share_one_screen(visit, size, language):
     page = visit(f"simulator?lang={language}", size=size)
-    for part in (".sliders", ".scoreboard", ".round >> nth=-1", ".sentences"):
+    for part in (".stage", ".sliders", ".scoreboard", ".round >> nth=0", ".next"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 

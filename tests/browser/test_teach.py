@@ -27,7 +27,7 @@ FAULTS = """() => {
     const isPart = element.matches(".dl, .stPlotlyChart");
     if (isPart && box.bottom > floor + 1) faults.push(`low: ${name}`);
     if (box.right > innerWidth + 1 && !element.closest(".ticks")) faults.push(`wide: ${name}`);
-    const isToken = element.matches(".token, .piece > span, .written, .position span, .so-far");
+    const isToken = element.matches(".token, .written, .position span, .so-far");
     if (isToken && parseFloat(style.fontSize) < 28) faults.push(`small: ${name}`);
   }
   return faults;

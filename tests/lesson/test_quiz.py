@@ -151,7 +151,7 @@ def test_every_term_is_defined_and_used(language):
     used = {match[2] for text in texts.entries.values() for match in TERM.finditer(text)}
     assert used == set(glossary.terms(texts))
     places = {term: glossary.first_appearance(term, texts, SCREENS) for term in used}
-    assert (places["token"].page, places["token"].query) == ("home", {"step": "tokens"})
+    assert (places["token"].page, places["token"].query) == ("home", {"step": "real"})
     assert places["logit"].query == {"section": "exact"}
     assert all(places.values())
 

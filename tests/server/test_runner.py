@@ -43,9 +43,7 @@ def test_the_stream_adds_up_to_the_run(runner, tiny):
     (run,) = job.result
     events = [event for event in job.events if event.get("lane") == "speculative"]
     assert len(events) == run.speculative.target_passes
-    assert "".join(e["accepted"] + e["added"] for e in events) == run.spelling.text(
-        run.plain.tokens
-    )
+    assert "".join(e["kept"] + e["added"] for e in events) == run.spelling.text(run.plain.tokens)
 
 
 def test_one_job_at_a_time(runner, tiny):

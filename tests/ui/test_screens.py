@@ -102,7 +102,11 @@ def test_a_recording_has_one_acceptance_rate(texts):
 
 
 def test_a_sweep_is_shown_only_for_the_run_that_it_is_of():
-    swept = [n for n in ON_SHOW if "fastest window" in Tab(f"live?step=clock&recording={n}").text]
+    swept = [
+        n
+        for n in ON_SHOW
+        if "window here was" in Tab(f"live?step=clock&sweep=1&recording={n}").text
+    ]
     assert swept == ["explain"]
 
 
