@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .rule import Coin, Distribution, Distributions, Rule, draw, verify
+from .rule import Coin, Distribution, Distributions, Rule, draw, residual, verify
 
 
 def _from_target(
@@ -58,6 +58,7 @@ class Draw:
     coin: float  # the one that the test used
     accepted: bool
     token: int
+    landing: float | None  # where a correction fell within its share of the residual, from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,11 @@ def one_draw(p: Distribution, q: Distribution, seed: int) -> Draw:
     coin = iter(coins).__next__
     proposed = draw(q, coin)
     accepted, added = verify([proposed], [q], [p, p], coin)
-    return Draw(proposed, coins[1], bool(accepted), proposed if accepted else added)
+    if accepted:
+        return Draw(proposed, coins[1], True, proposed, None)
+    shares = residual(p, q)
+    landing = (coins[2] - shares[:added].sum()) / shares[added]
+    return Draw(proposed, coins[1], False, added, float(landing))
 
 
 def many_draws(p: Distribution, q: Distribution, rule: Rule, count: int, seed: int) -> Histogram:

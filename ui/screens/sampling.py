@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from dataclasses import asdict
 from functools import lru_cache
 from html import escape
 
@@ -67,7 +68,7 @@ def show_one_draw() -> None:
     texts, words = current_texts(), _words()
     p, q = (_as_distribution(_percents(name)) for name in "pq")
     seed, next_seed = url.seed(_FIRST_DRAW)
-    drawn = sampling_lab.one_draw(p, q, seed)
+    drawn, shared = sampling_lab.one_draw(p, q, seed), sampling_lab.overlap(p, q)
     values = {
         "word": words[drawn.proposed],
         "p": p[drawn.proposed],
@@ -78,14 +79,16 @@ def show_one_draw() -> None:
     }
     test = "sure" if values["chance"] == 1 else "unsure"
     ending = ("kept",) if drawn.accepted else ("rejected", "corrected")
-    row = [(words[drawn.proposed], "accepted" if drawn.accepted else "rejected")]
     view(
         "one-draw",
-        texts=["sampling.draw", "tokens"],
+        texts=["sampling.draw", "tokens", "player"],
         lines=[texts(f"sampling.draw.{line}", **values) for line in ("proposed", test, *ending)],
+        odds=[
+            {"word": word, "p": p[i], "q": q[i], "spare": p[i] - shared[i]}
+            for i, word in enumerate(words)
+        ],
+        drawn=asdict(drawn),
         chance=values["chance"],
-        coin=drawn.coin,
-        row=row if drawn.accepted else [*row, (words[drawn.token], "correction")],
         next_seed=next_seed,
     )
 
