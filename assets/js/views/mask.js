@@ -1,42 +1,67 @@
 // The same five positions, written and checked. A row is a position: what it may read, which is
-// the causal mask, and the token that it yields. Written, it must wait for the row above.
+// the causal mask, the pass that ran it, and the token that it yields. Two ribbons add up the time.
 import { button, el } from "../lib/dom.js";
+import { bigModel } from "../lib/stage/characters.js";
 
 export default function ({ root, data, t, state }) {
   const size = data.words.length - 1;
   state.passes = data.at ?? state.passes ?? (data.finished ? size : 0);
-  const panels = el("div.side-by-side");
+  // A pass covers `rows` rows and takes `time`, in passes over one token.
+  const ways = [
+    { name: "writing", rows: 1, time: 1 },
+    { name: "checking", rows: size, time: data.check_time ?? 1 },
+  ];
+  const panels = el("div.mask-panels");
+  const ribbons = el("div.mask-ribbons", { style: `--size:${size}` });
   const caption = el("p.caption", { role: "status" });
   const press = button("", advance, "button.primary");
 
-  function panel(name, known, done, passes) {
-    const rows = Array.from({ length: size }, (_, row) => {
-      const cells = data.words.slice(0, size).map((word, column) => {
-        if (column > row) return el("span.masked");
-        return column < known ? el("span.read", {}, word) : el("span.unknown", {}, "?");
-      });
-      const result = el(
-        `span.yields${row < done ? ".done" : ""}`,
-        {},
-        row < done && data.words[row + 1],
-      );
-      const fresh =
-        !data.finished &&
-        row < done &&
-        (name === "writing" ? row === done - 1 : state.passes === 1);
-      return el(`div.position${fresh ? ".fresh" : ""}`, {}, cells, result);
+  const upTo = (count) => Array.from({ length: count }, (_, index) => index);
+  const passesOf = ({ rows }) => Math.min(state.passes, size / rows);
+  const isLatest = (pass) => !data.finished && pass === state.passes - 1;
+
+  function position(way, row, done) {
+    const cells = upTo(size).map((column) => {
+      const word = data.words[column];
+      if (column > row) return el("span.masked");
+      if (way.rows > 1 && column > 0) return el("span.drafted", {}, word);
+      return column <= done ? el("span.read", {}, word) : el("span.unknown", {}, el("i", {}, word));
     });
-    const count = t("tokens.passes", { count: passes });
-    const description = t(`why.mask.${name}_described`, { done, size });
-    return el(
-      "div",
-      {},
-      el("h2.small", {}, `${t(`why.mask.${name}`)}: ${count}`),
+    const result = el(`span.yields${row < done ? ".done" : ""}`, {}, data.words[row + 1]);
+    const latest = isLatest(Math.floor(row / way.rows));
+    return el(`div.position${latest ? ".latest" : ""}`, {}, cells, result);
+  }
+
+  function panel(way) {
+    const passes = passesOf(way);
+    const done = passes * way.rows;
+    const arrows = upTo(size / way.rows).map((pass) =>
       el(
-        "div.mask",
-        { role: "img", "aria-label": description, translate: "no", style: `--size:${size}` },
-        rows,
+        `b.mask-pass${pass < passes ? ".done" : ""}${isLatest(pass) ? ".latest" : ""}`,
+        { style: `grid-row:${pass + 1} / span ${way.rows}` },
+        pass < passes && `V${pass + 1}`,
       ),
+    );
+    const model = bigModel(t(`why.mask.${way.name}`));
+    if (passes && passes === state.passes) model.dataset.mood = "looking";
+    const described = t(`why.mask.${way.name}_described`, { done, size });
+    const rows = upTo(size).map((row) => position(way, row, done));
+    const attributes = { role: "img", "aria-label": described, translate: "no" };
+    return el("div", { style: `--size:${size}` }, model, el("div.mask", attributes, rows, arrows));
+  }
+
+  function ribbon(way) {
+    const count = passesOf(way);
+    const blocks = upTo(count).map((pass) =>
+      el(isLatest(pass) ? "b.latest" : "b", { style: `--time:${way.time}` }, `V${pass + 1}`),
+    );
+    const finished = count * way.rows === size;
+    return el(
+      `div.mask-ribbon.${way.name}${finished ? ".finished" : ""}`,
+      {},
+      el("strong", {}, t(`why.mask.${way.name}`)),
+      el("div", { "aria-hidden": "true", translate: "no" }, blocks),
+      el("span", {}, t("tokens.passes", { count })),
     );
   }
 
@@ -47,10 +72,8 @@ export default function ({ root, data, t, state }) {
 
   function draw() {
     const { passes } = state;
-    panels.replaceChildren(
-      panel("writing", passes + 1, passes, passes),
-      panel("checking", size, passes ? size : 0, Math.min(passes, 1)),
-    );
+    panels.replaceChildren(...ways.map(panel));
+    ribbons.replaceChildren(...ways.map(ribbon));
     press.textContent = t(`why.mask.${passes === size ? "restart" : "pass"}`);
     const moment =
       passes === 0 ? "before" : passes === 1 ? "first" : passes < size ? "during" : "after";
@@ -59,5 +82,5 @@ export default function ({ root, data, t, state }) {
 
   draw();
   if (!data.finished) root.append(el("div.toolbar", {}, data.at === null && press, caption));
-  root.append(panels, el("p.aside", {}, t("why.mask.key")));
+  root.append(el("div.mask-picture", {}, panels, ribbons), el("p.aside", {}, t("why.mask.key")));
 }
