@@ -119,7 +119,7 @@ def test_a_log_is_pasted_or_opened_and_leads_to_the_simulator(visit):
     expect(page.get_by_role("slider", name="Draft window")).to_have_value("5")
 
 
-def test_the_longest_chain_can_be_read_on_a_phone(visit):
+def test_the_longest_chain_can_be_read_on_a_phone_and_a_projector(visit):
     rounds = recordings.recorded_drafters("code")["model"].speculative.rounds
     number = max(range(len(rounds)), key=lambda index: len(rounds[index].drafted)) + 1
     page = visit("drafters?step=tree&drafter=model", size=PHONE)
@@ -129,3 +129,10 @@ def test_the_longest_chain_can_be_read_on_a_phone(visit):
         "all => all.filter(each => each.scrollWidth > each.clientWidth).map(e => e.innerText)"
     )
     assert page.locator(".branch .token").evaluate_all(cut_short) == []
+    for width, height in (1280, 720), (1024, 768):
+        page.set_viewport_size({"width": width, "height": height})
+        page.locator("h1").scroll_into_view_if_needed()
+        expect(page.locator(".tree")).to_be_in_viewport(ratio=1)
+        assert page.locator(".branch .token").evaluate_all(cut_short) == []
+        size = "token => parseFloat(getComputedStyle(token).fontSize)"
+        assert page.locator(".branch .token").last.evaluate(size) >= 24

@@ -34,7 +34,7 @@ def compare(step: Step) -> None:
         return step.show_instead("bet")  # the comparison would give the answer away
     step.introduce()
     session, prompt = live_session(), chosen_prompt()
-    show_prompts()
+    prose.show(prompt_pills())
     session.show_status()
     if not session.job:
         show_comparison(contest())
@@ -49,7 +49,7 @@ def tree(step: Step) -> None:
     step.introduce()
     show_one(contest())
     step.show_next_button()
-    show_prompts()
+    prose.show(tag("div", prompt_pills(), css="not-in-figure"))
 
 
 def chosen_prompt() -> str:
@@ -63,10 +63,10 @@ def contest() -> Contest:
     return live_session().contests.get(prompt) or recorded
 
 
-def show_prompts() -> None:
+def prompt_pills() -> str:
     texts = current_texts()
     options = {name: texts(f"live.prompt.{name}") for name in recordings.PROMPTS}
-    prose.show(prose.pills("prompt", options, chosen_prompt(), texts("tokens.prompt")))
+    return prose.pills("prompt", options, chosen_prompt(), texts("tokens.prompt"))
 
 
 def show_comparison(shown: Contest) -> None:
@@ -128,13 +128,14 @@ def show_one(shown: Contest) -> None:
     prose.show(prose.pills("drafter", options, drafter, texts("drafters.compare.who")))
     view(
         "draft-tree",
-        texts=["drafters.tree", "drafters.diagram", "tokens", "player"],
+        texts=["drafters.tree", "drafters.portrait", "tokens", "player"],
         drafter=drafter,
         how=texts(f"drafters.{drafter}.how"),
         rounds=draft_trees.drawn_rounds(run, texts),
         opens_at=draft_trees.most_telling(run),
     )
-    prose.show(paragraph(f"drafters.{drafter}.departs", "aside"), source_line(shown[drafter]))
+    departs = paragraph(f"drafters.{drafter}.departs", "aside not-in-figure")
+    prose.show(source_line(shown[drafter]), departs)
 
 
 def show_accuracy() -> None:

@@ -1,53 +1,97 @@
-// How each drafter gets from what it reads (top) to three guesses (bottom).
+// A portrait of each drafter at work: the same big model, and in purple whatever guesses for it.
+// The drawing is 300 units wide, with the first three guesses above its three columns.
+import { el } from "./dom.js";
+import { bigModel, smallModel } from "./stage/characters.js";
 import { svg } from "./svg.js";
 
-const [WIDTH, BOX, TALL] = [380, 96, 34];
-const COLUMNS = [58, 190, 322];
-const MIDDLE = COLUMNS[1];
+const COLUMNS = [50, 150, 250];
+const line = (kind, d) => svg(`path.${kind}`, { d });
 
-// `reads`: the columns that the source feeds. `wide`: one box across all of them. `each`: a box
-// per guess. `told`: it learns the guess before it. `passes`: and its neighbour's state too.
-const PLANS = {
-  model: { source: "text", reads: [0], each: "model", told: true },
-  lookup: { source: "text", reads: [1], wide: "search" },
-  medusa: { source: "state", reads: [0, 1, 2], each: "head" },
-  eagle: { source: "state", reads: [0], each: "layer", told: true, passes: true },
-  dspark: { source: "state", reads: [1], wide: "block", each: "nudge", told: true },
+function head(x, { width = 52, kind = "head" } = {}) {
+  const eye = (cx) => [
+    svg("circle.lit", { cx, cy: 33, r: 6.5 }),
+    svg("circle", { cx, cy: 31, r: 3 }),
+  ];
+  const skull = svg("rect", { x: x - width / 2, y: 16, width, height: 40, rx: 17 });
+  return svg(
+    `g.${kind}`,
+    {},
+    skull,
+    eye(x - 10),
+    eye(x + 10),
+    line("grin", `M${x - 6} 45q6 5 12 0`),
+  );
+}
+
+// From the hidden state, on top of the big model, up to a head.
+const neck = (x) =>
+  line("neck", `M150 106C${x === 150 ? "128 86 172 76" : `150 68 ${x} 102`} ${x} 54`);
+const says = (x) => line("says", `M${x} 13V2`);
+// From the guess above one column to whatever makes the next.
+const tells = (x) => line("tells", `M${x + 26} 2q8 32 42 34m-8 -7l8 7l-9 5`);
+const tossed = (x) => line("says", `M50 52Q${x} 52 ${x} 2`);
+
+// A page in which the last words have come up before, and a lens over what followed them.
+function pageAndLens() {
+  return svg(
+    "svg.page",
+    { viewBox: "0 0 68 76" },
+    svg("rect", { x: 3, y: 2, width: 56, height: 70, rx: 6 }),
+    line("print", "M11 13h40M11 38h14M11 50h40M11 62h16"),
+    line("repeat", "M11 25h13M35 62h13"),
+    svg("circle", { cx: 42, cy: 26, r: 14 }),
+    line("copied", "M35 25h14M53 37l11 13"),
+  );
+}
+
+// `beside`: it stands apart from the big model. `inTurn`: each guess waits for the one before.
+const PORTRAITS = {
+  model: { beside: smallModel, inTurn: true, art: () => COLUMNS.map(tossed) },
+  lookup: { beside: pageAndLens, art: () => COLUMNS.map(tossed) },
+  medusa: { art: () => COLUMNS.flatMap((x) => [neck(x), head(x), says(x)]) },
+  eagle: {
+    inTurn: true,
+    art: () => [
+      neck(50),
+      head(50),
+      ...COLUMNS.map(says),
+      ...COLUMNS.slice(1).flatMap((x) => [
+        tells(x - 100),
+        line("state", `M${x - 70} 48h40`),
+        head(x, { kind: "head.again" }),
+      ]),
+    ],
+  },
+  dspark: {
+    art: () => [
+      neck(150),
+      head(150, { width: 250 }),
+      ...COLUMNS.map(says),
+      ...[100, 200].map((x) => line("tells", `M${x - 24} 1q24 18 48 1m-10 -1l10 1l-4 9`)),
+    ],
+  },
 };
 
-export function diagram(t, drafter, description) {
-  const plan = PLANS[drafter];
-  const gap = plan.wide && plan.each ? 58 : 80;
-  const parts = [];
-  let y = TALL / 2 + 2;
-  const box = (kind, x, width, label) =>
-    parts.push(
-      svg(`rect.${kind}`, { x: x - width / 2, y: y - TALL / 2, width, height: TALL, rx: 7 }),
-      svg(`text.${kind}`, { x, y: y + 5 }, label),
-    );
-  const arrow = (d, kind = "plain") => parts.push(svg(`path.${kind}`, { d }));
-  const down = (columns) => {
-    for (const x of columns) arrow(`M${x} ${y + TALL / 2}v${gap - TALL - 3}m-5 -7l5 7l5 -7`);
-    y += gap;
-  };
-
-  box("source", MIDDLE, WIDTH - 20, t(`drafters.diagram.${plan.source}`));
-  down(plan.reads.map((column) => COLUMNS[column]));
-  if (plan.wide) {
-    box("work", MIDDLE, WIDTH - 20, t(`drafters.diagram.${plan.wide}`));
-    down(COLUMNS);
-  }
-  if (plan.each) {
-    COLUMNS.forEach((x, index) => {
-      box("work", x, BOX, t(`drafters.diagram.${plan.each}`, { number: index + 1 }));
-      if (index === 0) return;
-      const [from, to] = [COLUMNS[index - 1] + BOX / 2, x - BOX / 2 - 3];
-      if (plan.passes) arrow(`M${from} ${y - 8}H${to}m-7 -5l7 5l-7 5`);
-      if (plan.told) arrow(`M${from} ${y + gap}h13V${y + 7}H${to}m-7 -5l7 5l-7 5`, "told");
-    });
-    down(COLUMNS);
-  }
-  COLUMNS.forEach((x, i) => box("guessed", x, BOX, t("drafters.diagram.guess", { number: i + 1 })));
-  const viewBox = `0 0 ${WIDTH} ${y + TALL / 2 + 2}`;
-  return svg("svg.diagram", { viewBox, role: "img", "aria-label": description }, parts);
+// `guesses` are labels, in the order in which they follow each other.
+export function portrait(t, drafter, { guesses, judged }) {
+  const { art, beside, inTurn } = PORTRAITS[drafter];
+  const big = bigModel(t("drafters.portrait.big_model"));
+  if (judged) big.dataset.mood = "looking";
+  const bubbles = COLUMNS.map((_, index) =>
+    el(
+      guesses[index] ? "span" : "span.none",
+      { style: `--turn:${inTurn ? index : 0}` },
+      guesses[index] ?? "–",
+    ),
+  );
+  const companion = beside?.();
+  if (!judged && guesses.length) companion?.classList.add("tossing");
+  return el(
+    `div.portrait${beside ? ".apart" : ""}${judged ? "" : ".drafting"}`,
+    { "aria-hidden": "true" },
+    el("div.bubbles", { translate: "no" }, bubbles),
+    svg("svg.art", { viewBox: `0 0 300 ${beside ? 56 : 106}` }, art()),
+    companion ?? el("span.hidden-state", {}, t("drafters.portrait.state")),
+    big,
+  );
 }

@@ -1,14 +1,26 @@
 // One drafter: how it guesses, and round by round its real tree, with the mask in the same rows.
-import { diagram } from "../lib/diagrams.js";
+import { portrait } from "../lib/diagrams.js";
 import { button, el, setAvailable } from "../lib/dom.js";
 import { slider } from "../lib/slider.js";
 import { chip, isDrafted, isKept } from "../lib/tokens.js";
+
+const MOST_ROWS = 8; // a longer chain continues in a second column
+
+// The labels on the way to the deepest guess.
+function longestBranch(nodes) {
+  const guesses = nodes.filter(({ fate }) => isDrafted(fate));
+  const labels = [];
+  let node = guesses.toSorted((a, b) => b.depth - a.depth)[0];
+  for (; node; node = nodes[node.parent - 1]) labels.unshift(node.label);
+  return labels;
+}
 
 export default function ({ root, data, t, state }) {
   // As in the player, a round takes two steps: its draft, then its verdicts.
   const last = 2 * data.rounds.length - 1;
   const identity = data.drafter + data.rounds.map(({ nodes }) => nodes.length).join();
   if (state.identity !== identity) Object.assign(state, { identity, at: 2 * data.opens_at + 1 });
+  const picture = el("div");
   const before = el("p.so-far", { translate: "no" });
   const caption = el("p.caption", { role: "status" });
   const rows = el("div.tree", { role: "list" });
@@ -49,12 +61,17 @@ export default function ({ root, data, t, state }) {
     const judged = at % 2 === 1;
     const start = el("span.token.start", { translate: "no" }, newest || t("tokens.prompt"));
     const title = guesses.length && el("span.mask-title", {}, t("drafters.tree.mask"));
+    const isChain = new Set(guesses.map(({ depth }) => depth)).size === guesses.length;
+    const folded = isChain && nodes.length >= MOST_ROWS;
+    rows.classList.toggle("folded", folded);
+    rows.style.setProperty("--rows", folded ? Math.ceil((nodes.length + 1) / 2) : nodes.length + 1);
     rows.style.setProperty("--deepest", Math.max(...nodes.map(({ depth }) => depth)));
     rows.style.setProperty("--guesses", guesses.length + 1);
     rows.replaceChildren(
       el("div.node", { role: "listitem" }, el("div.branch.root", {}, start), title),
       ...nodes.map((node, i) => row(node, i + 1, judged)),
     );
+    picture.replaceChildren(portrait(t, data.drafter, { guesses: longestBranch(nodes), judged }));
     before.textContent = data.rounds[index].before.replaceAll("\n", " ↵ ") || "…";
     const kept = guesses.filter(({ fate }) => fate === "accepted").length;
     const empty = index === 0 && data.drafter !== "lookup" ? "first" : "empty";
@@ -67,7 +84,7 @@ export default function ({ root, data, t, state }) {
 
   draw(state.at);
   root.append(
-    el("div.how", {}, diagram(t, data.drafter, data.how), el("p", {}, data.how)),
+    el("div.how", {}, picture, el("p", {}, data.how)),
     el("div.real", {}, el("div.toolbar", {}, back, step, round.element), caption, before, rows),
   );
 }
