@@ -1,0 +1,55 @@
+"""The end of the course: what the learner did, what comes back in review, and a card to keep."""
+
+from dataclasses import asdict
+
+from lesson.progress import review, skills
+from lesson.progress.record import Progress
+from lesson.questions.quiz import QUESTIONS
+from ui import progress_store
+from ui.drawing import current_texts
+from ui.kit import prose
+from ui.kit.prose import address, link, paragraph, tag
+from ui.kit.steps import Step
+from ui.kit.views import view
+
+_DEEPER = ("sampling", "drafters", "serving", "explainer")
+
+
+def card(step: Step) -> None:
+    texts, progress = current_texts(), progress_store.progress()
+    if missing := skills.still_to_do(progress):
+        step.introduce("quiz.unfinished")
+        links = (link(texts(f"quiz.steps.{n}"), address("quiz", step=n), "button") for n in missing)
+        prose.show(tag("div", *links, css="actions"))
+        return
+    step.introduce()
+    scores = skills.scores(progress)
+    right, answered = sum(s.right for s in scores), sum(s.answered for s in scores)
+    view(
+        "skills-card",
+        texts=["quiz.card", "tokens"],
+        scores=list(map(asdict, scores)),
+        totals={"answered": answered, "right": right, "corrected": answered - right},
+        how_many=_how_many(right / answered),
+        coming_back=_coming_back(progress),
+        review=address("review"),
+    )
+    links = (link(texts(f"site.page.{p}"), prose.first_screen(p), "button") for p in _DEEPER)
+    onward = paragraph("quiz.card.onward"), tag("div", *links, css="actions")
+    prose.show(tag("div", *onward, css="not-in-figure"))
+
+
+def _how_many(share_right: float) -> str:
+    return "most" if share_right > 2 / 3 else "some" if share_right >= 1 / 2 else "few"
+
+
+def _coming_back(progress: Progress) -> str:
+    """A question that was missed the last time is out of the "Review" state, and returns soon."""
+    texts = current_texts()
+    missed = [n for _, n in review.schedule(progress) if progress.cards[n].state != "Review"]
+    if not missed:
+        return texts("quiz.card.later")
+    # The one generated question, on which guesses survive, is not in QUESTIONS.
+    topics = dict.fromkeys(QUESTIONS[n].skill if n in QUESTIONS else "mechanism" for n in missed)
+    named = "; ".join(texts(f"quiz.card.skill.{topic}").lower() for topic in topics)
+    return texts("quiz.card.second_try", count=len(missed), topics=named)
