@@ -8,6 +8,7 @@ SCREENS = {
     "guess": screen(home.show_your_guess),
     "bet": home.bet,
     "race": home.race,
+    "check": screen(home.show_one_look),
     "trip": screen(home.show_one_trip),
     "catch": screen(home.show_the_catch),
     "real": home.real,

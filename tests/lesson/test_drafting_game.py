@@ -3,6 +3,7 @@ import pytest
 from lesson import recordings
 from lesson.runs.confidence import Guessed, guessed_tokens
 from lesson.runs.drafting_game import acceptance_rates, continuation, match_recording
+from lesson.texts import languages, texts_for
 from tests.toys import refused
 
 PIECES = [" of", " the", " Ray", "leigh", " effect", "."]
@@ -56,8 +57,9 @@ def test_guesses_that_cannot_be_judged():
         row("a " * 13)
 
 
-def test_the_shaded_text_bears_out_its_claim():
-    run = recordings.recorded_run(recordings.MOST_GUESSES)
+@pytest.mark.parametrize("language", languages())
+def test_the_shaded_text_bears_out_its_claim(language):
+    run = recordings.recorded_run(texts_for(language)("why.easy.recording"))
     tokens = guessed_tokens(run)
     assert "".join(token.text for token in tokens) == run.spelling.text(run.plain.tokens)
     hits = [token.confidence for token in tokens if token.hit]

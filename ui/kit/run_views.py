@@ -49,9 +49,14 @@ def setup(run: Run) -> tuple[str, str]:
 
 
 def show_race(
-    shown: Shown, *, autoplay: bool = False, caution: tuple[str, ...] = (), savable: bool = False
+    shown: Shown,
+    *,
+    autoplay: bool = False,
+    caution: tuple[str, ...] = (),
+    savable: bool = False,
+    brief: bool = False,
 ) -> None:
-    """Both lanes on the stage, and what they showed."""
+    """Both lanes on the stage, and what they showed: if `brief`, only in headlines."""
     texts, run = current_texts(), shown.run
     lanes = {"plain": run.plain, "rounds": run.speculative}
     drafter = run.request.drafter
@@ -62,7 +67,10 @@ def show_race(
         prompt=run.request.prompt,
         drafter=None if uses_draft_model(drafter) else texts(f"drafters.{drafter}.name"),
         run={name: staging.real(trace, run.spelling, texts) for name, trace in lanes.items()},
-        findings=[asdict(finding) for finding in findings.findings(run, texts)],
+        findings=[
+            asdict(each) | ({"detail": ""} if brief else {})
+            for each in findings.findings(run, texts)
+        ],
         remarks=findings.remarks(run, texts),
         cautions=[*caution, *cautions(shown)],
         autoplay=autoplay,

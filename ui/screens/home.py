@@ -7,7 +7,7 @@ from typing import Any
 from lesson.questions.bets import OPENING, TOKENS_CHECKED
 from lesson.recordings import recorded_run
 from lesson.story import story
-from sim.simulator import RIGHT, WRONG, Setting, guesses, play
+from sim.simulator import RIGHT, WRONG, Setting, play
 from ui.drawing import current_texts
 from ui.kit import prose
 from ui.kit.ask import Slot
@@ -23,8 +23,7 @@ _SENTENCE = 14  # words of the simulator's story
 _SETTING = Setting(window=4, draft_cost=0.15)
 # A miss in the middle of a round, a full window, and another miss.
 _RACE = (RIGHT, RIGHT, WRONG, *[RIGHT] * 8, WRONG, RIGHT, RIGHT)
-_SKILLS = (1, 0.75, 0.5, 0.25, 0)  # acceptance rates
-_SEED = 57
+_SKILLS = (1, 0.75, 0.5, 0.2, 0)  # acceptance rates
 _DOORS = {"course": "simulator", "teach": "teach", "server": "serving"}
 
 
@@ -54,8 +53,10 @@ def show_your_guess() -> None:
         first = play((*guessed, RIGHT), size).rounds[0]
         run = staged((*guessed, RIGHT), _SETTING, given)
         run |= {"rounds": run["rounds"][:1], "plain": run["plain"][: len(first.tokens)]}
-        said = texts("home.guess.saved", count=first.accepted, words=len(first.tokens))
-        said = said if first.accepted else texts("home.guess.none")
+        said = ""
+        if first.rejected:
+            said = texts("home.guess.miss", word=words.words[first.accepted]) + " "
+        said += texts(f"home.guess.{'saved' if first.accepted else 'none'}", count=first.accepted)
         outcomes["".join(map(str, guessed))] = run | {"span": size + 1, "said": said}
     choices = [[words.word(at, RIGHT), words.word(at, WRONG)] for at in range(size)]
     view("your-guess", texts=["home.guess", *STAGE_TEXTS], choices=choices, outcomes=outcomes)
@@ -87,6 +88,12 @@ def show_simulated_race(closing: str = "") -> None:
     view("rounds", key="race", texts=STAGE_TEXTS, lanes="race", autoplay=True, at=None, **shown)
 
 
+def show_one_look() -> None:
+    run = staged(_RACE[:5], _SETTING, skipped=1)
+    row = run["rounds"][0]["row"]
+    view("one-look", texts=["home.check", "stage"], opening=run["opening"], row=row)
+
+
 def show_one_trip() -> None:
     show_trip(1, TOKENS_CHECKED)
 
@@ -94,7 +101,11 @@ def show_one_trip() -> None:
 def show_the_catch() -> None:
     texts, levels = current_texts(), []
     for number, rate in enumerate(_SKILLS):
-        guessed = guesses(rate, _SENTENCE, _SEED)
+        # Misses are spread evenly, since luck would blur so short a text.
+        guessed = [
+            RIGHT if (at * 5 + 2) % _SENTENCE < rate * _SENTENCE else WRONG
+            for at in range(_SENTENCE)
+        ]
         won = _SETTING.speedup_of(play(guessed, _SETTING.window)) > 1
         name, said = (
             texts(f"home.catch.skill{number}"),
@@ -108,7 +119,7 @@ def real(step: Step) -> None:
     if not all(slot.given for slot in _BETS.values()):
         return step.show_instead("bet")
     step.introduce()
-    show_race(showcase(), autoplay=True)
+    show_race(showcase(), autoplay=True, brief=True)
     step.show_next_button()
 
 

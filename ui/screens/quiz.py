@@ -1,7 +1,6 @@
 """The quiz: a short round of questions, the final lab, and the skills card."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 
 from lesson.progress import skills
 from lesson.questions.lab import NAMES, OFF, generated_scenario
@@ -13,9 +12,8 @@ from ui import progress_store
 from ui.drawing import current_texts
 from ui.kit import prose, url
 from ui.kit.ask import Slot
-from ui.kit.prose import address, link, paragraph, tag
+from ui.kit.prose import link
 from ui.kit.steps import Step
-from ui.kit.views import view
 from ui.screens import watch
 from ui.screens.predict import another_case
 from ui.screens.simulator import ask_survivors, simulator_link
@@ -85,16 +83,3 @@ def lab(step: Step) -> None:
     if choice:
         to_simulator = "" if choice == OFF else simulator_link(scenario.setting(choice))
         step.show_next_button(another_case(number), to_simulator)
-
-
-def card(step: Step) -> None:
-    step.introduce()
-    texts, progress = current_texts(), progress_store.progress()
-    if missing := skills.still_to_do(progress):
-        links = (link(texts(f"quiz.steps.{n}"), address("quiz", step=n), "button") for n in missing)
-        prose.show(paragraph("quiz.card.not_yet", "notice"), tag("div", *links, css="actions"))
-        return
-    view("skills-card", texts=["quiz.card"], scores=list(map(asdict, skills.scores(progress))))
-    pages = ("sampling", "drafters", "serving", "explainer")
-    links = (link(texts(f"site.page.{page}"), prose.first_screen(page), "button") for page in pages)
-    prose.show(paragraph("quiz.card.onward"), tag("div", *links, css="actions"))

@@ -59,8 +59,17 @@ def show_trip(count: int, most: int, guess: Point | None = None) -> None:
 def show_mask(*, finished: bool = False, at: int | None = None) -> None:
     """With `at`, that many passes are shown and there is no button."""
     words = story(current_texts()).words[: TOKENS_CHECKED + 1]
+    check_time = recordings.recorded_pass_times().relative_time(TOKENS_CHECKED)
     key = f"mask-{finished}"
-    view("mask", key=key, texts=["why.mask", "tokens"], words=words, finished=finished, at=at)
+    view(
+        "mask",
+        key=key,
+        texts=["why.mask", "tokens"],
+        words=words,
+        finished=finished,
+        at=at,
+        check_time=check_time,
+    )
 
 
 def show_confidence() -> None:

@@ -9,7 +9,7 @@ export default function ({ root, data, t, state }) {
   // A pass covers `rows` rows and takes `time`, in passes over one token.
   const ways = [
     { name: "writing", rows: 1, time: 1 },
-    { name: "checking", rows: size, time: data.check_time ?? 1 },
+    { name: "checking", rows: size, time: data.check_time },
   ];
   const panels = el("div.mask-panels");
   const ribbons = el("div.mask-ribbons", { style: `--size:${size}` });

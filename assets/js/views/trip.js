@@ -64,6 +64,7 @@ export default function ({ root, data, t, state, signal }) {
       ]),
       ...bar("apart", count, Array.from({ length: count }, trip)),
     );
+    bars.classList.toggle("single", count === 1);
   }
 
   function plot(count) {

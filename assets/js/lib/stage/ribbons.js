@@ -14,7 +14,9 @@ export function ribbons(t, lanes) {
     return { band, gap, count, unit, element: el("div.ribbon", {}, parts) };
   });
   const rows = drawn.map((lane) => lane.element);
-  const element = el("div.ribbons", {}, rows);
+  const key = el("div.key", { "aria-hidden": "true" });
+  if (lanes[1]) key.append(el("i"), t("stage.guessing"), el("b", {}, "V"), t("stage.one_pass"));
+  const element = el("div.ribbons", {}, rows, key);
   let [runs, span, width] = [[], 1, 0]; // the width of a track, in em
   const percent = (time) => `${(100 * time) / span}%`;
 
@@ -24,14 +26,13 @@ export function ribbons(t, lanes) {
     while (band.childElementCount < 2 * rounds.length) band.append(el("i"), el("b"));
     rounds.forEach(({ row, draft, verify }, index) => {
       const guesses = row.filter(([, fate]) => isDrafted(fate)).length;
-      const gained = row.filter(([, fate]) => isKept(fate)).length;
       const [slices, block] = [band.children[2 * index], band.children[2 * index + 1]];
       slices.style.cssText = `width:${percent(draft)};--slices:${guesses || 1}`;
       block.style.width = percent(verify);
       const room = (width * verify) / span;
-      const full = !gained ? "V" : guesses ? `V +${gained}` : `V ${row[0][0]}`;
-      const label =
-        room > Math.max(0.5 * full.length + 0.3, guesses ? 0 : 3.4) ? full : room > 0.75 ? "V" : "";
+      const words = row.filter(([, fate]) => isKept(fate)).map(([word]) => word);
+      const full = ["V", ...words].join(" ");
+      const label = room > Math.max(0.45 * full.length + 0.2, 3.4) ? full : room > 0.75 ? "V" : "";
       if (block.textContent !== label) block.textContent = label;
     });
   }
@@ -59,7 +60,8 @@ export function ribbons(t, lanes) {
       gap.className = `gap ${kind}`;
       gap.style.cssText = `left:${percent(Math.min(ends[0], ends[index]))};width:${percent(Math.abs(ahead))}`;
       const label = kind && t(`stage.${kind}`);
-      gap.textContent = (width * Math.abs(ahead)) / span > 0.55 * label.length + 1 ? label : "";
+      const fits = (width * Math.abs(ahead)) / span > 0.5 * label.length + 0.8;
+      gap.dataset.label = fits ? label : "";
     });
   }
 

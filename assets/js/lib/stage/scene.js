@@ -68,7 +68,7 @@ export function scene(t, drafterName) {
       --toss:${milliseconds / (guesses.length + 1)}ms;--beat:${milliseconds}ms`;
     small.classList.toggle("tossing", phase === "drafted" && milliseconds > 0);
     big.dataset.mood = { fetching: "fetching", judged: "looking" }[phase] ?? "";
-    big.querySelector(".pass-number").textContent = number ? `V${number}` : "";
+    big.querySelector(".pass-number").textContent = number ? t("stage.pass", { number }) : "";
   }
 
   // Copies of the kept words fly to `target`.

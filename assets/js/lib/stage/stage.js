@@ -177,7 +177,8 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
   const resizes = new ResizeObserver(() => {
     picture.resize();
     if (lanes !== "hidden") clock.resize();
-    if (!land) showTime(timeAt(cursor()), Math.min(cursor() >> 1, run.rounds.length), true);
+    if (!land)
+      showTime(timeAt(cursor()), Math.min(cursor() >> 1, run.rounds.length), !isDraft(cursor()));
   });
   resizes.observe(element);
   signal.addEventListener("abort", () => {
