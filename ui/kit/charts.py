@@ -15,10 +15,13 @@ from ui.kit import prose
 Part = dict[str, Any]  # of a figure
 Crowds = Mapping[str, Counter[Point]]  # by the name of a vote: how many of the class guessed each
 
-# Okabe-Ito, darkened for contrast. assets/css/base.css has the same values.
+# Okabe-Ito, darkened for contrast. assets/css/theme.css has the same values.
 BLUE, GREEN, VERMILION, PURPLE = "#005a94", "#00694b", "#b03f00", "#8f3f6d"
 INK, GREY = "#1d2430", "#59616e"
-ORANGE = "#e69f00"  # too light for text
+ORANGE = "#c98200"  # too light for text
+_GRID = "rgba(89, 97, 110, 0.18)"
+_ROW = 25  # pixels, for one label above the plot
+_STRIP = 0.3  # of the plot, for a class's guesses
 _LINES = ((BLUE, "solid"), (GREY, "dash"), (GREEN, "dot"))
 
 
@@ -29,7 +32,7 @@ class _Axes:
     bar: float = 0.8  # the room for one bar of guesses
     place: Callable[[float], float] = float
     step: float | None = None  # to which a class's guesses are rounded
-    answer_below: bool = False  # where its label goes if there is no guess to avoid
+    sideways: bool = False  # the guesses are at y, not at x
     ticks: tuple[int, ...] = ()
     hover: str = "%{customdata}: %{y:.2f}×"
 
@@ -38,8 +41,8 @@ _DOUBLINGS = (2, 4, 8, 16, 32, 64, 128, 256)
 _AXES = {
     "acceptance": _Axes("tokens.acceptance", bar=0.045, step=0.05, hover="%{x}: %{y:.2f}×"),
     "window": _Axes("tokens.window"),
-    "tokens": _Axes("chart.tokens", "chart.time", 0.42, step=0.5, answer_below=True),
-    "users": _Axes("chart.users", bar=0.36, place=math.log2, answer_below=True, ticks=_DOUBLINGS),
+    "tokens": _Axes("chart.tokens", "chart.time", 0.42, step=0.5, sideways=True),
+    "users": _Axes("chart.users", bar=0.36, place=math.log2, ticks=_DOUBLINGS),
     "position": _Axes("chart.position", "chart.right", hover="%{y:.0%}"),
 }
 
@@ -51,7 +54,6 @@ class _Mark:
     y: float
     colour: str
     symbol: str
-    above: bool
 
 
 def show(
@@ -66,11 +68,17 @@ def show(
     """A chart, and its numbers as a table. `projected` is a projector's size, where 1 is 720p."""
     zoom, along = 1.3 * projected if projected else 1, chart.along
     marks = list(_marks(chart, guess))
-    layout = _layout(chart.curves, marks, crowds or {}, along, zoom)
-    layout["height"] = round(420 * projected) if projected else 300
+    usual = (235 if here().is_figure else 275) + _ROW * max(1, len(marks))
+    height = round(440 * projected) if projected else usual
+    layout = _layout(chart.curves, marks, crowds or {}, along, zoom) | {"height": height}
+    # Above the labels. Its place is a share of the plot, which has half the height or more.
+    above = 1 + _ROW * zoom * len(marks) / (height / 2)
+    layout["legend"] = {"orientation": "h", "y": above, "yanchor": "bottom", "itemclick": False}
+    looks = zip(chart.curves, cycle(_LINES))
+    named = {"showlegend": len(chart.curves) > 1}  # the axis names a lone curve
     traces = [
-        *_bars(crowds or {}, along, layout["yaxis"]["range"][1]),
-        *(_line(curve, look, along, zoom) for curve, look in zip(chart.curves, cycle(_LINES))),
+        *_bars(crowds or {}, along, zoom),
+        *(_line(curve, look, along, zoom) | named for curve, look in looks),
         *(_point(mark, zoom) for mark in marks),
     ]
     here().elements.append(Figure({"data": traces, "layout": layout}, description, width))
@@ -79,57 +87,74 @@ def show(
 
 
 def _marks(chart: Chart, guess: Point | None) -> Iterator[_Mark]:
-    """Their labels point away from each other."""
     texts, axes = current_texts(), _AXES[chart.along]
-    above = guess[1] > chart.answer[1][1] if guess and chart.answer else axes.answer_below
     if guess:
-        x, y, above = axes.place(guess[0]), guess[1], above or not chart.answer
-        yield _Mark(texts("chart.your_guess"), x, y, PURPLE, "diamond-open", above)
+        x, y = guess
+        yield _Mark(texts("chart.your_guess"), axes.place(x), y, PURPLE, "diamond-open")
     if chart.answer:
         name, (x, y) = chart.answer
-        yield _Mark(texts.say(name), axes.place(x), y, GREEN, "circle", not above)
+        yield _Mark(texts.say(name), axes.place(x), y, GREEN, "circle")
 
 
 def _layout(
     curves: Sequence[Curve], marks: Sequence[_Mark], crowds: Crowds, along: Along, zoom: float
 ) -> Part:
+    """Labels go above the plot and guesses beside it, so at no width can one cover another."""
     texts, axes = current_texts(), _AXES[along]
     xs = [*map(axes.place, (*curves[0].x, *axes.ticks)), *(mark.x for mark in marks)]
     low, high = min(xs), max(xs)
     margin = (high - low) * (0.05 if crowds or axes.ticks else 0.03)
-    top = 1 if along == "position" else 1.15 * max(1.2, *(y for curve in curves for y in curve.y))
-    labels = [_label(mark, (mark.x - low) / (high - low), mark.y / top, zoom) for mark in marks]
-    shapes = []
+    top = 1 if along == "position" else 1.1 * max(1.2, *(y for curve in curves for y in curve.y))
+    floor = _STRIP + 0.03 if crowds and not axes.sideways else 0
+    labels, shapes = [], []
+    for row, mark in enumerate(marks):
+        labels.append(_label(mark, (mark.x - low) / (high - low), row, zoom))
+        # A line joins the mark to its label, and goes on to the class's guesses.
+        line = {"type": "line", "layer": "below", "line": {"color": mark.colour, "width": 2}}
+        pole = {"x0": mark.x, "x1": mark.x, "yref": "paper", "y1": 1.02 + 0.18 * row}
+        shapes.append(line | pole | {"y0": _STRIP if floor else mark.y / top})
+        if crowds and axes.sideways:
+            level = {"xref": "paper", "x0": 0, "x1": 1 - _STRIP, "y0": mark.y, "y1": mark.y}
+            shapes.append(line | level)
     if axes.y_title == "chart.speedup":
         across = {"xref": "paper", "x0": 0, "x1": 1, "y1": 1}
         tint = {"fillcolor": VERMILION, "opacity": 0.07, "line": {"width": 0}}
-        shapes = [
+        shapes += [
             across | {"type": "rect", "y0": 0} | tint,
             across | {"type": "line", "y0": 1, "line": {"color": GREY, "dash": "dot", "width": 2}},
         ]
         corner = {"x": high, "y": 0, "xanchor": "right", "yanchor": "bottom", "showarrow": False}
-        labels += [] if crowds else [corner | {"text": texts("chart.slower")}]
-    axis = {"fixedrange": True, "gridcolor": "#e9e5dc", "zeroline": False, "automargin": True}
+        labels.append(corner | {"text": texts("chart.slower")})
+    axis = {"fixedrange": True, "gridcolor": _GRID, "zeroline": False, "automargin": True}
     x_format: Part = {"tickformat": ".0%"} if along == "acceptance" else {"dtick": 1}
     if axes.ticks:
         x_format = {"tickvals": list(map(axes.place, axes.ticks)), "ticktext": axes.ticks}
     x_axis = {"title": {"text": texts(axes.x_title)}, "range": [low - margin, high + margin]}
     y_format = {"tickformat": ".0%"} if along == "position" else {"ticksuffix": "×"}
-    return {
+    y_axis = {"title": {"text": texts(axes.y_title)}, "range": [0, top], "domain": [floor, 1]}
+    layout: Part = {
         "template": {"layout": {}},
-        "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": 8 + _ROW * zoom * len(marks), "b": 10},
         "font": {"family": "Source Sans, sans-serif", "size": 17 * zoom, "color": INK},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "separators": texts("language.decimal") + " ",
         "showlegend": len(curves) + len(crowds) > 1,
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False},
         "barmode": "overlay",
         "shapes": shapes,
         "annotations": labels,
         "xaxis": axis | x_axis | x_format | {"tickangle": 0},
-        "yaxis": axis | {"title": {"text": texts(axes.y_title)}, "range": [0, top]} | y_format,
+        "yaxis": axis | y_axis | y_format,
     }
+    # The longest bar is 1, and the rest of the strip is for its count.
+    strip = {"visible": False, "fixedrange": True}
+    if crowds and axes.sideways:
+        layout["xaxis"]["domain"] = [0, 0.99 - _STRIP]
+        layout["xaxis2"] = strip | {"domain": [1 - _STRIP, 1], "range": [0, 1.3]}
+    elif crowds:
+        layout["xaxis"]["anchor"] = "y2"
+        layout["yaxis2"] = strip | {"domain": [0, _STRIP], "range": [0, 1.55]}
+    return layout
 
 
 def _line(curve: Curve, look: tuple[str, str], along: Along, zoom: float) -> Part:
@@ -149,27 +174,32 @@ def _line(curve: Curve, look: tuple[str, str], along: Along, zoom: float) -> Par
 def _point(mark: _Mark, zoom: float) -> Part:
     look = {"color": mark.colour, "size": 17 * zoom, "symbol": mark.symbol, "line": {"width": 3}}
     at = {"type": "scatter", "x": [mark.x], "y": [mark.y], "name": mark.name, "mode": "markers"}
-    return at | {"marker": look, "showlegend": False, "hoverinfo": "skip"}
+    return at | {"marker": look, "cliponaxis": False, "showlegend": False, "hoverinfo": "skip"}
 
 
-def _label(mark: _Mark, across: float, up: float, zoom: float) -> Part:
-    beside = up < 0.2 and not mark.above  # below it, the label would cover the axis
+def _label(mark: _Mark, across: float, row: int, zoom: float) -> Part:
+    """A flag above the plot. Each has a row of its own, and points away from the nearer edge."""
+    side = -1 if across < 1 / 3 else 1 if across > 2 / 3 else 0
     return {
         "x": mark.x,
-        "y": mark.y,
-        "text": f"<b>{mark.name}</b>",
-        "font": {"color": mark.colour},
-        "bgcolor": "rgba(255, 253, 249, 0.85)",
-        "xanchor": "left" if across < 0.2 else "right" if across > 0.8 else "center",
-        "xshift": 36 * zoom * beside,
-        "yshift": (16 if beside else 24 if mark.above else -24) * zoom,
+        "xanchor": ("left", "center", "right")[side + 1],
+        "xshift": 6 * side * zoom,
+        "yref": "paper",
+        "y": 1,
+        "yanchor": "bottom",
+        "yshift": _ROW * zoom * row,
+        "text": f"<b> {mark.name} </b>",
+        "font": {"color": "#fff", "size": 15 * zoom},
+        "bgcolor": mark.colour,
+        "borderpad": 0,
         "showarrow": False,
     }
 
 
-def _bars(crowds: Crowds, along: Along, top: float) -> Iterator[Part]:
-    """Guesses, vote beside vote. Guesses at a time lie on their side, beside the true one."""
-    axes, sideways = _AXES[along], along == "tokens"
+def _bars(crowds: Crowds, along: Along, zoom: float) -> Iterator[Part]:
+    """Guesses, vote beside vote, in a strip that shares an axis with the curves."""
+    axes = _AXES[along]
+    sideways = axes.sideways
     binned: dict[str, Counter[float]] = {name: Counter() for name in crowds}
     for name, crowd in crowds.items():
         for point, count in crowd.items():
@@ -179,19 +209,20 @@ def _bars(crowds: Crowds, along: Along, top: float) -> Iterator[Part]:
     looks = ((ORANGE, {"shape": "/", "fillmode": "overlay"}), (PURPLE, {}))[-len(crowds) :]
     for index, (name, counts) in enumerate(binned.items()):
         places = [axes.place(guess) for guess in counts]
-        lengths = [n / most * (2.5 if sideways else 0.33 * top) for n in counts.values()]
+        lengths = [n / most for n in counts.values()]
         colour, pattern = looks[index]
         yield {
             "type": "bar",
             "x": lengths if sideways else places,
             "y": places if sideways else lengths,
             "orientation": "h" if sideways else "v",
-            "base": next(iter(crowds[name]))[0] if sideways else 0,
+            **({"xaxis": "x2"} if sideways else {"yaxis": "y2"}),
             "width": axes.bar / len(crowds),
             "offset": axes.bar * (index / len(crowds) - 0.5),
             "name": name,
             "marker": {"color": colour, "pattern": pattern, "line": {"color": INK, "width": 1}},
             "text": list(counts.values()),
+            "textfont": {"size": (13 if sideways else 16) * zoom},
             "textposition": "outside",
             "constraintext": "none" if len(crowds) == 1 else "both",
             "hoverinfo": "skip",
