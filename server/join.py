@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 from html import escape
+from urllib.parse import urlencode
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -18,6 +19,7 @@ from server import traffic
 from server.room import ROOM
 from server.web import explained, json_body, texts_of
 from sim.errors import DraftlabError
+from ui.drawing import THEMES
 from ui.kit.prose import link, tag
 
 
@@ -30,16 +32,26 @@ def routes(base: str) -> list[Route]:
 
 
 async def _page(request: Request) -> Response:
-    asked = request.query_params.get("lang")
-    return HTMLResponse(_html(texts_of(request).language, asked not in (None, *languages())))
+    asked, offered = request.query_params, {"lang": languages(), "theme": THEMES}
+    bad = tuple(name for name in offered if asked.get(name) not in (None, *offered[name]))
+    theme = None if "theme" in bad else asked.get("theme")
+    return HTMLResponse(_html(texts_of(request).language, theme, bad))
 
 
 @cache
-def _html(language: str, bad_language: bool) -> str:
+def _html(language: str, theme: str | None, bad: tuple[str, ...]) -> str:
     texts = texts_for(language)
-    style, script = ((ASSETS / path).read_text("utf-8") for path in ("join.css", "js/join.js"))
+    kept = {"lang": language} | ({"theme": theme} if theme else {})
+
+    def query(**changes: str) -> str:
+        return f"?{urlencode(kept | changes)}"
+
+    themes = (
+        link("", query(theme=each), f"icon to-{each}", title=texts(f"site.theme.{each}"))
+        for each in THEMES
+    )
     others = (
-        link(texts_for(code)("language.name"), f"?lang={code}", lang=code)
+        link(texts_for(code)("language.name"), query(lang=code), lang=code)
         for code in languages()
         if code != language
     )
@@ -47,11 +59,14 @@ def _html(language: str, bad_language: bool) -> str:
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">'
         '<link rel="icon" href="data:,">',
         tag("title", escape(f"{texts('join.title')} · Draftlab")),
-        tag("style", style),
+        tag("style", _asset("css/theme.css"), _asset("join.css")),
+        tag("script", _asset("js/appearance.js")),
     )
     body = (
-        tag("header", tag("strong", "Draftlab", translate="no"), *others),
-        tag("p", escape(texts("site.bad_url", count=1, values="lang"))) if bad_language else "",
+        tag("header", tag("strong", "Draftlab", translate="no"), *themes, *others),
+        tag("p", escape(texts("site.bad_url", count=len(bad), values=", ".join(bad))))
+        if bad
+        else "",
         tag(
             "main",
             tag("h1", escape(texts("join.connecting"))),
@@ -62,11 +77,15 @@ def _html(language: str, bad_language: bool) -> str:
             "footer",
             escape(texts("join.anonymous")),
             " ",
-            link(texts("join.lesson"), f"./?lang={language}"),
+            link(texts("join.lesson"), f"./{query()}"),
         ),
-        tag("script", script, type="module"),
+        tag("script", _asset("js/join.js"), type="module"),
     )
     return "<!doctype html>" + tag("html", tag("head", *head), tag("body", *body), lang=language)
+
+
+def _asset(path: str) -> str:
+    return (ASSETS / path).read_text("utf-8")
 
 
 async def _state(request: Request) -> Response:

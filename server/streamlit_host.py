@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any, assert_never
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
 from streamlit import runtime
 from streamlit.components.v2.types import ComponentRenderer
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -50,6 +53,15 @@ def apologise(error: Exception) -> bool:
     """Streamlit has logged the traceback for whoever runs the server. The learner gets a line."""
     st.html(notice(_texts()("errors.unexpected"), problem=True))
     return True
+
+
+def page_routes(base: str) -> list[Route]:
+    """Streamlit's page with the theme in its head. Its own is white until its scripts have run."""
+
+    async def index(_: Request) -> Response:
+        return HTMLResponse(_themed_index(), headers={"Cache-Control": "no-cache"})
+
+    return [Route(f"{base}/{page.path}", index) for page in PAGES.values()]
 
 
 def plotly_figure(figure: object) -> Any:
@@ -120,7 +132,16 @@ def _component() -> ComponentRenderer:
 
 @cache
 def _early_script() -> str:
-    return tag("script", (SCRIPTS / "early.js").read_text("utf-8"))
+    sources = ((SCRIPTS / name).read_text("utf-8") for name in ("appearance.js", "early.js"))
+    return tag("script", *sources)
+
+
+@cache
+def _themed_index() -> str:
+    index = (Path(st.__file__).parent / "static" / "index.html").read_text("utf-8")
+    style = tag("style", (ASSETS / "css" / "theme.css").read_text("utf-8"))
+    script = tag("script", (SCRIPTS / "appearance.js").read_text("utf-8"))
+    return index.replace("<title>", f"{style}{script}<title>", 1)
 
 
 @cache

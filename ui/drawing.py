@@ -14,6 +14,7 @@ from ui.host import Element, Group, Host
 Action = dict[str, Any]
 Handler = Callable[[Action], None]
 Screens = Mapping[str, Mapping[str, Callable[[Any], None]]]  # by page and step; each takes a Step
+THEMES = ("light", "dark")
 
 
 class Wait(Exception):
@@ -37,6 +38,15 @@ class Drawing:
     @cached_property
     def chosen_language(self) -> str | None:
         return best_language([self.host.query.get("lang", "")])
+
+    @cached_property
+    def chosen_theme(self) -> str | None:
+        return theme if (theme := self.host.query.get("theme")) in THEMES else None
+
+    @property
+    def is_figure(self) -> bool:
+        """Whether only the screen's interactive part is shown: see assets/css/figure-only.css."""
+        return self.host.query.get("figure") == "1"
 
     @cached_property
     def texts(self) -> Texts:

@@ -9,10 +9,10 @@ from lesson import ASSETS
 from lesson.course import PAGES
 from lesson.texts import texts_for
 from ui import actions, progress_store
-from ui.drawing import Drawing, Screens, Wait, drawing_on, group
+from ui.drawing import THEMES, Drawing, Screens, Wait, drawing_on, group
 from ui.host import Element, Host, Html
 from ui.kit import prose, url
-from ui.kit.header import header
+from ui.kit.header import header, theme_switch, whole_lesson_link
 from ui.kit.prose import tag
 from ui.kit.steps import Step
 from ui.kit.views import view
@@ -24,7 +24,7 @@ def respond(host: Host, screens: Screens, message: actions.Message | None = None
             actions.receive(message, _draw)
         tab = actions.tab()
     with drawing_on(Drawing(host, screens)) as page:
-        page.arrived = _without_language(page.address) != _without_language(tab.drawn or "")
+        page.arrived = _place(page.address) != _place(tab.drawn or "")
         if _draw(page):
             tab.drawn, tab.handlers = page.address, page.handlers
         else:
@@ -34,7 +34,7 @@ def respond(host: Host, screens: Screens, message: actions.Message | None = None
         with group("unseen"):
             # The serial number makes every reply news, even one that says the same.
             reply = actions.reply() | {"expires": page.expires, "serial": secrets.token_hex(4)}
-            view("shell", texts=["terms", "site.term", "site.link"], reply=reply)
+            view("shell", texts=["terms", "site.term", "site.link", "site.share"], reply=reply)
         return [*page.elements, top, *body]
 
 
@@ -53,20 +53,28 @@ def _draw(page: Drawing) -> bool:
 def _top(page: Drawing) -> Html:
     """One element with or without notices: one that came and went would remount all below it."""
     texts, host, parts = page.texts, page.host, []
-    if host.page != "teach" or host.key == "missing":
+    if page.is_figure:
+        parts.append(whole_lesson_link())
+    elif host.page != "teach" or host.key == "missing":
         parts.append(header(host.page))
         if (store := progress_store.store()).unreadable and not store.unsaved:
             parts.append(prose.notice(texts("site.unreadable_progress")))
+    else:
+        parts.append(tag("div", theme_switch(), css="in-deck"))
     if "lang" in host.query and not page.chosen_language:
         url.ignore("lang")
+    url.one_of("theme", THEMES)
+    url.one_of("figure", ["0", "1"])
     if ignored := page.ignored.values():
         said = texts("site.bad_url", count=len(ignored), values=", ".join(ignored))
         parts.append(prose.notice(said))
-    return Html(tag("div", *parts, css="dl") if parts else "")
+    return Html(tag("div", *parts, css="dl"))
 
 
-def _without_language(address: str) -> list[str]:
-    return [part for part in re.split("[?&]", address) if part and not part.startswith("lang=")]
+def _place(address: str) -> list[str]:
+    """A change of language or theme is not a move, so it stops no run and reopens no vote."""
+    parts = re.split("[?&]", address)
+    return [part for part in parts if part and not part.startswith(("lang=", "theme="))]
 
 
 @cache

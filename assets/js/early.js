@@ -7,3 +7,12 @@ document.addEventListener("click", (event) => {
   document.body.dataset.tappedTerm = term;
   dispatchEvent(new Event("term"));
 });
+
+// The same for anything with data-share, and lib/share.js.
+document.addEventListener("click", (event) => {
+  const address = event.target.closest?.("[data-share]")?.dataset.share;
+  if (address === undefined || event.defaultPrevented) return;
+  event.preventDefault();
+  document.body.dataset.tappedShare = address;
+  dispatchEvent(new Event("share"));
+});

@@ -60,6 +60,7 @@ def heads(titles: Iterable[str]) -> str:
 def address(page: str, **query: object) -> str:
     """Relative, so that the lesson also works under a path behind a proxy."""
     query.setdefault("lang", here().chosen_language)
+    query.setdefault("theme", here().chosen_theme)
     encoded = urlencode({name: value for name, value in query.items() if value is not None})
     return f"./{PAGES[page].path}{'?' if encoded else ''}{encoded}"
 

@@ -2,8 +2,16 @@
 // history entry plus that same event: no reload, and the session lives on.
 import { keep, recall } from "./storage.js";
 
-const languageInUrl = () => new URLSearchParams(location.search).get("lang");
-let language = recall("language");
+// What the reader has chosen for every screen.
+function choicesInUrl() {
+  const query = [...new URLSearchParams(location.search)];
+  const isChoice = ([name, value]) =>
+    name === "lang" || (name === "theme" && ["light", "dark"].includes(value));
+  return Object.fromEntries(query.filter(isChoice));
+}
+let choices = recall("choices") ?? {};
+
+export const isFigure = () => document.documentElement.hasAttribute("data-figure");
 
 export function withQuery(values) {
   const url = new URL(location.href);
@@ -11,18 +19,32 @@ export function withQuery(values) {
   return url;
 }
 
-export function go(url, { replace = false } = {}) {
+export function withChoices(address, names = ["lang", "theme"]) {
+  const [url, chosen] = [new URL(address, location.href), choicesInUrl()];
+  for (const name of names) {
+    if (chosen[name] && !url.searchParams.has(name)) url.searchParams.set(name, chosen[name]);
+  }
+  return url;
+}
+
+// The theme and ?figure=1 come along, so no view has to remember them.
+export function go(address, { replace = false } = {}) {
+  const url = withChoices(address, ["theme"]);
+  if (isFigure()) url.searchParams.set("figure", "1");
   history[replace ? "replaceState" : "pushState"](null, "", url);
-  language = keep("language", languageInUrl());
+  choices = keep("choices", choicesInUrl());
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-// History from before a change of language still names the old one.
-function keepLanguage() {
-  if (language && language !== languageInUrl())
-    go(withQuery({ lang: language }), { replace: true });
+// History from before a change of language or theme still names the old one.
+function keepChoices() {
+  const now = choicesInUrl();
+  if (Object.keys(choices).some((name) => choices[name] !== now[name]))
+    go(withQuery(choices), { replace: true });
 }
 
-addEventListener("popstate", keepLanguage);
-if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") keepLanguage();
-else language = keep("language", languageInUrl());
+addEventListener("popstate", keepChoices);
+// Frames in one tab share its storage, and each has a language and a theme of its own.
+const returned = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+if (returned && !isFigure()) keepChoices();
+else choices = keep("choices", choicesInUrl());

@@ -1,7 +1,8 @@
 // On every page: the document's language, the lesson's own links, and the state of the connection.
 import { receive, status } from "../lib/channel.js";
 import { el } from "../lib/dom.js";
-import { go, withQuery } from "../lib/location.js";
+import { go, isFigure, withQuery } from "../lib/location.js";
+import { offerSharing } from "../lib/share.js";
 import { defineTerms } from "../lib/terms.js";
 
 const QUIET_MILLISECONDS = 1500; // a shorter wait is not worth a word
@@ -13,6 +14,7 @@ export default function ({ data, t, signal }) {
   locks.onmessage = () => location.reload();
   signal.addEventListener("abort", () => locks.close());
   defineTerms(t, signal);
+  offerSharing(t, signal);
   document.addEventListener("click", follow, { signal });
   document.addEventListener("click", closeMenu, { signal });
   document.addEventListener("keyup", (event) => event.key === "Escape" && closeMenu(event), {
@@ -57,8 +59,11 @@ function closeMenu(event) {
 function follow(event) {
   const link = event.target.closest?.(".dl a[href]");
   const elsewhere = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
-  if (!link || elsewhere || event.defaultPrevented || link.origin !== location.origin) return;
-  if (link.hasAttribute("download")) return;
+  if (!link || elsewhere || event.defaultPrevented || link.hasAttribute("download")) return;
+  // A figure has no way back, so any other page opens beside it.
+  const leaves = link.origin + link.pathname !== location.origin + location.pathname;
+  if (isFigure() && leaves) link.target = "_blank";
+  if (link.target || link.origin !== location.origin) return;
   event.preventDefault();
   const { keep } = link.dataset;
   const changes = Object.fromEntries(new URLSearchParams(link.dataset.set ?? link.search));

@@ -1,0 +1,82 @@
+// Any element with data-share offers a link and a frame's code: of the relative address that is
+// its value, or else of this screen as it is now.
+import { showDialog } from "./dialog.js";
+import { button, el, noticeLine } from "./dom.js";
+
+const THIS_COMPUTER = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
+
+export function offerSharing(t, signal) {
+  function open() {
+    const address = document.body.dataset.tappedShare; // see early.js
+    if (address === undefined) return;
+    delete document.body.dataset.tappedShare;
+    const url = new URL(address, location.href);
+    url.searchParams.delete("figure");
+    share(url, t);
+  }
+  addEventListener("share", open, { signal });
+  open();
+}
+
+function share(url, t) {
+  const forms = { link: url.href, frame: frameCode(url, t.language) };
+  const field = el("textarea", { readonly: "", translate: "no", onfocus: () => field.select() });
+  const hint = el("p.hint");
+  const [outcome, say] = noticeLine();
+  const pills = Object.keys(forms).map((form) =>
+    button(t(`site.share.${form}`), () => show(form), "pill", { value: form }),
+  );
+
+  function show(form) {
+    pills.forEach((pill) => pill.setAttribute("aria-pressed", pill.value === form));
+    field.value = forms[form];
+    field.setAttribute("aria-label", t(`site.share.${form}`));
+    hint.textContent = t(`site.share.${form}_hint`);
+    field.focus();
+    field.select();
+    say(null);
+  }
+
+  const onCopy = async () =>
+    say(t(`site.share.${(await copy(field)) ? "copied" : "by_hand"}`), false);
+  const dialog = showDialog(
+    "definition.share",
+    t("site.share.title"),
+    el("div.pills", {}, pills),
+    hint,
+    field,
+    THIS_COMPUTER.test(url.hostname) && el("p.hint", {}, t("site.share.only_here")),
+    el(
+      "div.actions",
+      {},
+      button(t("site.share.copy"), onCopy, "button.primary"),
+      button(t("site.term.close"), () => dialog.close()),
+    ),
+    outcome,
+  );
+  show("link");
+}
+
+// It names the language, so that the figure matches the page around it for every reader.
+function frameCode(url, language) {
+  const src = new URL(url);
+  src.searchParams.set("lang", language);
+  src.searchParams.set("figure", "1");
+  const title = url.pathname === location.pathname ? document.title : "Draftlab";
+  const look = { width: 760, height: 520, style: "max-width:100%;border:0" };
+  return new XMLSerializer()
+    .serializeToString(el("iframe", { src, title, ...look }))
+    .replace(/ xmlns="[^"]*"/, "");
+}
+
+// Resolves to whether it worked. Plain http has no clipboard API, but often the older command.
+async function copy(field) {
+  field.focus();
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    return document.execCommand("copy");
+  }
+}
