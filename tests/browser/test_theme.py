@@ -71,7 +71,7 @@ def test_the_fullest_header_fits_in_spanish(visit):
         """menu => menu.insertAdjacentHTML(
             "beforebegin", '<a class="due" href="#" data-count="12">12 por repasar</a>')"""
     )
-    for width, height in (360, 83), (770, 45), (1024, 45), (1251, 45), (1280, 45):
+    for width, height in (360, 83), (761, 45), (861, 45), (1024, 45), (1251, 45), (1280, 45):
         page.set_viewport_size({"width": width, "height": 720})
         size = page.locator(".site").evaluate(
             "e => [e.scrollWidth - e.clientWidth, e.offsetHeight]"

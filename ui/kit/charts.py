@@ -66,10 +66,10 @@ def show(
     projected: float | None = None,
 ) -> None:
     """A chart, and its numbers as a table. `projected` is a projector's size, where 1 is 720p."""
-    zoom, along = 1.3 * projected if projected else 1, chart.along
+    zoom = 1.3 * projected if projected else 0.85 if here().is_figure else 1
+    along = chart.along
     marks = list(_marks(chart, guess))
-    usual = (235 if here().is_figure else 275) + _ROW * max(1, len(marks))
-    height = round(440 * projected) if projected else usual
+    height = round(420 * projected if projected else zoom * (275 + _ROW * max(1, len(marks))))
     layout = _layout(chart.curves, marks, crowds or {}, along, zoom) | {"height": height}
     # Above the labels. Its place is a share of the plot, which has half the height or more.
     above = 1 + _ROW * zoom * len(marks) / (height / 2)

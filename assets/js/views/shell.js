@@ -60,6 +60,11 @@ function follow(event) {
   const link = event.target.closest?.(".dl a[href]");
   const elsewhere = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
   if (!link || elsewhere || event.defaultPrevented || link.hasAttribute("download")) return;
+  if (link.matches(".whole-lesson")) {
+    const whole = new URL(location.href); // a slider may have changed it since the link was drawn
+    whole.searchParams.delete("figure");
+    link.href = whole;
+  }
   // A figure has no way back, so any other page opens beside it.
   const leaves = link.origin + link.pathname !== location.origin + location.pathname;
   if (isFigure() && leaves) link.target = "_blank";
