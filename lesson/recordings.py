@@ -20,6 +20,7 @@ PROMPTS = {
     "spanish": "¿Qué es la fotosíntesis?",
 }
 _ANSWERED_WELL = "¿Qué es un diccionario? Responde en una frase."
+_MONTHS = "¿Cuáles son los meses del año? Responde en una frase."
 SWEEP_WINDOWS = (1, 2, 3, 4, 5, 7, 9, 12)
 
 
@@ -39,7 +40,7 @@ ON_SHOW = {
 }
 RECIPES = ON_SHOW | {
     # So long a window that the drafter is asked about almost every token.
-    "easy-spanish": Recording(Request(_ANSWERED_WELL, window=12), "large"),
+    "easy-spanish": Recording(Request(_MONTHS, window=12), "large"),
     # For "be the drafter", whose texts must not have been seen on another screen.
     "guessing": Recording(Request("Why do people keep dogs?", window=12)),
     "guessing-spanish": Recording(

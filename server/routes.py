@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from server import join, presenter_routes
 from server.log_route import read_log
 from server.runner import RUNNER
-from server.streamlit_host import SCRIPTS, scripts_path
+from server.streamlit_host import SCRIPTS, page_routes, scripts_path
 from ui.screens.serving_log import ROUTE
 
 _STREAM_SECONDS = 0.08
@@ -31,6 +31,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/lesson-jobs/{{id}}", presenter_routes.presenter_only(_stream_job)),
         Route(f"{base}/{ROUTE}", read_log, methods=["POST"]),
         Route(f"{base}/{{page}}/", _without_the_slash),
+        *page_routes(base),
         *join.routes(base),
         *presenter_routes.routes(base),
     ]

@@ -100,7 +100,7 @@ def _draw(elements: Iterable[Element]) -> None:
     for element in elements:
         match element:
             case Html(markup):
-                st.html(markup) if markup else st.empty()
+                st.html(markup)
             case View(key, payload):
                 # In a list, because Streamlit would import pandas to look for dataframes in a dict.
                 _component()(key=key, data=[{**payload, "scripts": scripts_path()}])

@@ -67,7 +67,7 @@ def _carry_out(action: dict[str, Any], draw: Callable[[Drawing], object]) -> str
         host = now.host
         if action["address"] != now.address:
             host = replace(host, page=page, query=dict(parse_qsl(query, keep_blank_values=True)))
-        with drawing_on(Drawing(host, now.screens)) as then:
+        with drawing_on(Drawing(host, now.screens, superseded=host is not now.host)) as then:
             if handler is None:
                 draw(then)
             if not (handler := handler or then.handlers.get(action["view"])):

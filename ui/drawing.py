@@ -26,12 +26,13 @@ class Drawing:
     host: Host
     screens: Screens
     arrived: bool = False  # the learner has just come here, and it is not merely drawn again
+    superseded: bool = False  # it is drawn only for an action, made before the learner moved on
     elements: list[Element] = field(default_factory=list)
     handlers: dict[str, Handler] = field(default_factory=dict)  # by view
     ignored: dict[str, str] = field(default_factory=dict)  # values in the URL that do not fit
     expires: float | None = None  # seconds after which it should be drawn again
 
-    @cached_property
+    @property
     def address(self) -> str:
         return f"{self.host.page}?{urlencode(self.host.query)}"
 

@@ -16,7 +16,7 @@ from ui.live.job import Job, Work
 
 @dataclass(frozen=True)
 class Html:
-    markup: str  # empty: it only holds a place, so that what follows is not drawn afresh
+    markup: str
 
 
 @dataclass(frozen=True)

@@ -143,3 +143,14 @@ def test_before_the_scripts_arrive_a_view_says_so_and_a_term_stays_in_place(visi
     assert "glossary" not in page.url
     page.unroute_all()
     expect(page.get_by_role("dialog")).to_contain_text("cada posición solo lee")
+
+
+def test_hands_that_could_not_be_stored_come_back_in_their_form(visit, tmp_path):
+    (tmp_path / "votes.sqlite").write_text("not a database" * 99)
+    with classroom(tmp_path) as server:
+        page = present(visit, server, "step=window")
+        page.get_by_test_id("votes").wait_for()
+        page.keyboard.type("h7")
+        click(page, "window/reveal")
+        expect(page.locator("dialog input").first).to_have_value("7")
+        expect(page.locator("dialog")).to_contain_text("cannot be stored")

@@ -100,3 +100,10 @@ def test_a_dark_class_keeps_its_theme_and_no_label_covers_a_count(visit, tmp_pat
         expect(page.locator(".bartext")).to_have_count(12)
         shows(page, "dark")
         assert page.evaluate(COVERED) == []
+
+
+def test_the_page_is_dark_before_streamlits_scripts_have_run(visit):
+    page = visit("glossary", color_scheme="dark")
+    page.route("**/static/js/**", lambda route: route.abort())
+    page.goto("./why")
+    assert page.locator("html").get_attribute("data-theme") == "dark"

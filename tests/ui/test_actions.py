@@ -5,9 +5,12 @@ import base64
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lesson.classroom.votes import Votes
 from lesson.progress.record import PROGRESS_FORMAT
 from pages import SCREENS
+from server.room import Room
 from tests.ui.tabs import Tab
+from ui.drawing import here
 from ui.kit.views import view
 
 
@@ -72,3 +75,23 @@ def test_a_guess_in_a_game_that_the_server_lost_is_not_dropped_silently():
     tab.state = {}
     tab.send(second)
     assert "The server lost this game" in tab.text
+
+
+def test_a_late_call_to_bring_the_phones_back_reopens_no_revealed_vote(tmp_path):
+    room = Room()
+    room.votes = Votes(tmp_path / "votes.sqlite")
+    tab = Tab("teach?step=window&beat=vote", classroom=room)
+    take_back = tab.action("class-count")
+    tab.go("teach?step=window&beat=reveal")
+    tab.send(take_back)
+    assert not room.current()[1].is_open
+
+
+def test_a_problem_is_shown_after_a_page_has_changed_its_own_address():
+    def screen(_):
+        here().host.query.pop("recording", None)
+        arrivals.append(here().arrived)
+
+    arrivals = []
+    Tab("review?recording=code", screens=SCREENS | {"review": {"page": screen}}).send()
+    assert arrivals == [True, False]  # an arrival would clear it

@@ -15,7 +15,7 @@ from ui.classroom.deck import Beat
 from ui.drawing import Action, current_texts, here
 from ui.host import Classroom
 from ui.kit import charts, prose
-from ui.kit.prose import paragraph, tag
+from ui.kit.prose import tag
 from ui.kit.run_views import provenance_line
 from ui.kit.views import view
 from ui.screens import home
@@ -66,7 +66,7 @@ def _reveal(name: str, poll: Question, tallies: list[Tally]) -> None:
     else:
         prose.show(_bars(poll, counts))
     if isinstance(poll.source, Phrase):
-        prose.show(paragraph(poll.source.key, "aside"))
+        prose.show(tag("p", texts.html(poll.source.key), css="aside", role="note"))
     elif poll.source:
         prose.show(provenance_line("recorded", poll.source))
 
@@ -103,7 +103,7 @@ def _show_count(beat: Beat, name: str, room: Classroom, tallies: list[Tally]) ->
     def act(action: Action) -> None:
         if "hands" in action:
             room.count_hands(name, beat.round, hands_by_answer(name, action["hands"]))
-        else:
+        elif not here().superseded:
             beat.tell_the_phones()
 
     texts, poll = current_texts(), polls()[name]

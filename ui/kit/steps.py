@@ -22,8 +22,13 @@ class Step:
     def show_instead(self, name: str) -> None:
         here().screens[self.page.name][name](replace(self, name=name))
 
-    def introduce(self, text: str | None = None, /, **values: object) -> None:
-        """The title and the sentence under it, from `text` or from this step's own section."""
+    def introduce(
+        self, text: str | None = None, /, *, asks: bool = False, **values: object
+    ) -> None:
+        """The title and the sentence under it, from `text` or from this step's own section.
+
+        If that sentence `asks` the screen's question, an embedded figure keeps it.
+        """
         texts = current_texts()
         section = text or f"{self.page.name}.{self.name}"
         tabs = (
@@ -41,7 +46,7 @@ class Step:
             nav = tag("nav", *tabs, css=f"steps {self.page.name}", aria_label=texts("site.steps"))
         prose.show(
             tag("div", title, nav, css="title-row"),
-            prose.paragraph(f"{section}.lede", "lede", **values),
+            prose.paragraph(f"{section}.lede", "lede givens" if asks else "lede", **values),
         )
 
     def show_next_button(self, *extras: str) -> None:
@@ -65,7 +70,7 @@ def screen(draw: Callable[[], None], **values: object) -> Callable[[Step], None]
     """The usual screen: its title, one figure, and the button to the next."""
 
     def show(step: Step) -> None:
-        step.introduce(None, **values)
+        step.introduce(None, asks=False, **values)
         draw()
         step.show_next_button()
 

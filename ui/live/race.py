@@ -43,6 +43,8 @@ def race(step: Step) -> None:
             session.show_status()
         else:
             show_race(shown, autoplay=shown.source == "recorded", savable=True)
+    if here().is_figure:
+        return
     show_form(session, shown)
     if session.job:
         return

@@ -29,7 +29,7 @@ def another_case(number: int) -> str:
 def _play(step: Step, place: str, case: Case) -> str:
     """Once the guess is locked, returns the link that shows the answer in the simulator."""
     texts, question = current_texts(), case.question
-    step.introduce(question.section, **question.values)
+    step.introduce(question.section, asks=True, **question.values)
     slot = Slot(place, question)
     settings = {key: option.setting for key, option in question.options.items() if option.setting}
     if not question.slider:  # a duel

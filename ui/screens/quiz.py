@@ -64,7 +64,7 @@ def round_of_questions(step: Step) -> None:
 def lab(step: Step) -> None:
     texts, number = current_texts(), url.serial_number("case")
     scenario = generated_scenario(number)
-    step.introduce(None, **scenario.question.values)
+    step.introduce(None, asks=True, **scenario.question.values)
     drafters = zip(NAMES, scenario.drafters, strict=True)
     slot = Slot(f"lab.{number}", scenario.question, final=True)
     if given := slot.given:

@@ -20,9 +20,11 @@ _USERS = limits.Limit(1, roofline.USERS[-1], whole=True)
 
 
 def guess_users(step: Step) -> None:
-    step.introduce()
+    step.introduce(asks=True)
     if _GUESS.ask():
-        step.show_next_button(paragraph("serving.guess.source", "aside"))
+        step.show_next_button(
+            tag("p", current_texts().html("serving.guess.source"), css="aside", role="note")
+        )
 
 
 def show_roofline() -> None:

@@ -33,7 +33,7 @@ _SEEDS_TRIED = 300
 
 
 def guess(step: Step) -> None:
-    step.introduce()
+    step.introduce(asks=True)
     slot = Slot("simulator.survivors", FIRST_SURVIVORS.question)
     if ask_survivors(slot, FIRST_SURVIVORS, prompt=None):
         step.show_next_button()

@@ -21,7 +21,7 @@ _MOST_WORDS = 8
 
 
 def guess_pass_time(step: Step) -> None:
-    step.introduce(count=TOKENS_CHECKED)
+    step.introduce(asks=True, count=TOKENS_CHECKED)
     times, _ = _pass_times()
     question = replace(pass_time(times), chart=None)  # the trip has the curve
     if given := Slot("why.time", question).ask():

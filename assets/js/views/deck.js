@@ -51,11 +51,8 @@ export default function ({ root, data, t, send, signal }) {
   function onKey(event) {
     const inControl = event.target.matches?.("input, textarea, select, dialog *");
     const by = CLICKER[event.key] ?? (inControl ? 0 : ARROWS[event.key]);
-    // While a guess is being judged there is nothing to type, so the letters are keys again.
-    const judging = document.querySelector(".view-job");
-    const free = !isTyping(event) || judging;
-    const field = !judging && document.querySelector(".view-drafting-game input");
-    const key = free && isPlainKey(event) ? event.key.toLowerCase() : "";
+    const field = document.querySelector(".view-drafting-game input");
+    const key = !isTyping(event) && isPlainKey(event) ? event.key.toLowerCase() : "";
     if (by && !event.altKey && !event.ctrlKey && !event.metaKey) {
       if (!event.repeat) move(by);
     } else if (field && key.length === 1 && !"rf ".includes(key)) return field.focus();

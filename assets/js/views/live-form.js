@@ -63,7 +63,7 @@ export default function ({ root, data, t, state, send }) {
   };
   const name = new Map(data.drafters).get(data.fastest);
   const fastest = button(t("live.form.fastest", { name }), runFastest);
-  const note = el("p.aside");
+  const note = el("p.aside", { role: "note" });
 
   function draw() {
     if (prompt.value !== form.prompt) prompt.value = form.prompt;

@@ -6,6 +6,7 @@ import { offerSharing } from "../lib/share.js";
 import { defineTerms } from "../lib/terms.js";
 
 const QUIET_MILLISECONDS = 1500; // a shorter wait is not worth a word
+const REFUSAL_MILLISECONDS = 6000;
 
 export default function ({ data, t, signal }) {
   document.documentElement.lang = t.language;
@@ -35,12 +36,18 @@ export default function ({ data, t, signal }) {
 function showConnection(t, signal) {
   const line = document.body.appendChild(el("p.dl.connection", { "aria-live": "polite" }));
   let onlineAt = performance.now();
+  let refusal = ""; // of a button's action
+  function onRefused({ detail }) {
+    refusal = detail;
+    setTimeout(() => (refusal = ""), REFUSAL_MILLISECONDS);
+  }
+  addEventListener("refused", onRefused, { signal });
   const timer = setInterval(() => {
     const { offline, waited, unsaved } = status();
     if (!offline) onlineAt = performance.now();
     const shown = Math.max(waited, performance.now() - onlineAt) > QUIET_MILLISECONDS;
     const keys = shown ? [offline ? "offline" : "slow", unsaved && "kept"].filter(Boolean) : [];
-    const text = keys.map((key) => t(`site.link.${key}`)).join(" ");
+    const text = keys.map((key) => t(`site.link.${key}`)).join(" ") || refusal;
     if (line.textContent !== text) line.textContent = text;
   }, 250);
   signal.addEventListener("abort", () => {
