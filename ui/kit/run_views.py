@@ -67,10 +67,8 @@ def show_race(
         prompt=run.request.prompt,
         drafter=None if uses_draft_model(drafter) else texts(f"drafters.{drafter}.name"),
         run={name: staging.real(trace, run.spelling, texts) for name, trace in lanes.items()},
-        findings=[
-            asdict(each) | ({"detail": ""} if brief else {})
-            for each in findings.findings(run, texts)
-        ],
+        findings=[asdict(finding) for finding in findings.findings(run, texts)],
+        brief=brief,
         remarks=findings.remarks(run, texts),
         cautions=[*caution, *cautions(shown)],
         autoplay=autoplay,

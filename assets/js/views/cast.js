@@ -9,5 +9,5 @@ export default function ({ root, data, t, signal }) {
   const resizes = new ResizeObserver(picture.resize);
   resizes.observe(root);
   signal.addEventListener("abort", () => resizes.disconnect());
-  picture.show({ row: data.words.map((word) => [word, "pending"]) }, 0, "drafted", 1600);
+  picture.show({ row: data.words.map((word) => [word, "pending"]) }, "", "drafted", 1600);
 }

@@ -7,7 +7,7 @@ export default function (view) {
   const { root, data, t, state } = view;
   const findings = data.findings.map(({ name, headline, detail, tone }) => {
     const attributes = { "data-testid": `finding-${name}` };
-    return el(`div.finding.${tone}`, attributes, el("strong", {}, headline), detail);
+    return el(`div.finding.${tone}`, attributes, el("strong", {}, headline), !data.brief && detail);
   });
   const file = () => new Blob([data.document], { type: "application/json" });
   const save = data.document && button(data.save, () => download(file(), "draftlab-run.json"));
@@ -34,6 +34,7 @@ export default function (view) {
   const identity = data.run.rounds.map(({ verify }) => verify).join();
   const isNew = state.identity !== identity;
   if (isNew) Object.assign(state, { identity, cursor: null });
+  if (data.brief) data.run.rounds.forEach((round) => delete round.picks);
   played.show(data.run);
   if (isNew && data.autoplay) played.start();
 }

@@ -19,7 +19,7 @@ export default function (view) {
     data.at !== null ? [] : data.record ? [step, back, toggle, scrub] : [toggle, scrub];
   step.classList.add("primary");
   root.append(played.element, controlRow(buttons, played.caption, simulatedBadge(t)));
-  if (rows) root.append(el("div.not-in-figure", {}, rows.element, legend(t)));
+  if (rows) root.append(el("div", {}, rows.element, legend(t)));
   if (data.closing) root.append(closing);
 
   const fresh = !state.begun;

@@ -118,7 +118,7 @@ export default function ({ root, data, t, state, signal }) {
   if (!data.projected) {
     const alone = el("p.aside", {}, el("strong", {}, `${t("stage.plain")}:`), plainText);
     const notes = [legend(t), alone, el("p.aside", {}, t("simulator.view.explained"))];
-    root.append(el("div.not-in-figure", {}, rows.element, notes));
+    root.append(el("div", {}, rows.element, notes));
   }
 
   function fit() {

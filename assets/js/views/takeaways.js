@@ -15,7 +15,7 @@ export default function ({ root, data, t, signal }) {
     return el("li", {}, framed, el("p", {}, data.points[index]));
   });
   root.append(el("ol.takeaways", {}, points));
-  checking.show({ row: [...round.row.slice(0, -2), round.row.at(-1)] }, 0, "judged");
+  checking.show({ row: [...round.row.slice(0, -2), round.row.at(-1)] }, "", "judged");
   clock.show([data.run.plain, data.run.rounds]);
   const resizes = new ResizeObserver(() => {
     [checking, clock].forEach((each) => each.resize());

@@ -26,7 +26,7 @@ export function scene(t, drafterName) {
   }
 
   // `phase` is "drafted", "fetching" or "judged". With `milliseconds`, it is played.
-  function show(round, number, phase, milliseconds = 0) {
+  function show(round, label, phase, milliseconds = 0) {
     const guesses = round?.row.filter(([, fate]) => isDrafted(fate)) ?? [];
     const own = round?.row[guesses.length];
     // A correction stands over the guess that it replaces. In a tree there may be several.
@@ -68,7 +68,7 @@ export function scene(t, drafterName) {
       --toss:${milliseconds / (guesses.length + 1)}ms;--beat:${milliseconds}ms`;
     small.classList.toggle("tossing", phase === "drafted" && milliseconds > 0);
     big.dataset.mood = { fetching: "fetching", judged: "looking" }[phase] ?? "";
-    big.querySelector(".pass-number").textContent = number ? t("stage.pass", { number }) : "";
+    big.querySelector(".pass-number").textContent = label;
   }
 
   // Copies of the kept words fly to `target`.

@@ -43,6 +43,11 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
   const roundAt = (beat) => run.rounds[Math.min(Math.ceil(beat / 2), run.rounds.length) - 1];
   const isDraft = (beat) => beat % 2 === 1 && beat < 2 * run.rounds.length;
 
+  function passName(number) {
+    const key = state.cursor === null && !run.growing ? "stage.pass_of" : "stage.pass";
+    return number ? t(key, { number, count: run.rounds.length }) : "";
+  }
+
   function neighbour(by) {
     const beat = (by > 0 && cursor() === end() ? 0 : cursor()) + by;
     return isDraft(beat) && !isDrafted(roundAt(beat).row[0][1]) ? beat + by : beat;
@@ -71,8 +76,13 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
         : Math.min(Math.ceil(beat / 2), run.rounds.length);
     const phase = isDraft(beat) || !beat ? "drafted" : "judged";
     if (run.rounds.length) {
-      picture.show(run.rounds[number - 1], isDraft(beat) ? 0 : number, phase, milliseconds);
-    } else picture.show(run.plain.at(-1), run.plain.length, phase); // a live run's first lane
+      picture.show(
+        run.rounds[number - 1],
+        isDraft(beat) ? "" : passName(number),
+        phase,
+        milliseconds,
+      );
+    } else picture.show(run.plain.at(-1), passName(run.plain.length), phase); // a live run's first lane
     if (milliseconds) picture.deliver(ours.end, milliseconds);
     element.style.setProperty("--arrival", `${0.7 * milliseconds}ms`);
     element.classList.toggle("whole", whole && !run.growing);
@@ -115,7 +125,7 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
     settle(Math.max(beat - 1, 0));
     if (!late) {
       const phase = isDraft(beat) ? "drafted" : "fetching";
-      picture.show(round, isDraft(beat) ? 0 : beat / 2, phase, length);
+      picture.show(round, isDraft(beat) ? "" : passName(beat / 2), phase, length);
     }
     say(isDraft(beat) || late ? narrate(t, round, !late, late) : t("stage.fetching"));
     land = () => settle(beat);
