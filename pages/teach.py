@@ -12,7 +12,7 @@ _TOKENS = figure("home.tokens", lambda beat: home.show_alone(int(beat.name)))
 _RACE = figure("teach.race", lambda _: show_race(home.showcase(), autoplay=True))
 _MASK = figure("why.mask", lambda beat: why.show_mask(at=int(beat.name)), lede=True)
 _GAME = figure("live.drafter", lambda b: drafting_game.play(recorded=b.recorded, projected=True))
-_ROUND = figure("simulator.round", lambda b: simulator.show_guided_rounds(int(b.name)), lede=True)
+_ROUND = figure("simulator.round", lambda b: simulator.show_guided_rounds(int(b.name)))
 _SLIDERS = figure("simulator.sliders", lambda _: simulator.show_simulator(projected=True))
 _OVERLAP = figure("sampling.overlap", lambda _: sampling.show_overlap(), lede=True)
 _DRAWS = figure("sampling.many", lambda beat: sampling.show_histogram(beat.name, 0), lede=True)
@@ -34,7 +34,7 @@ SLIDES = (
     Slide("prompt", (30, None), show_poll, ("vote",), "prompt"),
     Slide("code", (31, 12), live_run("code"), _RUN, runs_live=True),
     Slide("english", (33, None), live_run("story"), _RUN, runs_live=True),
-    Slide("spanish", (34, None), live_run("spanish"), _RUN, runs_live=True),
+    Slide("spanish", (34, None), live_run("spanish", "live.poor_spanish"), _RUN, runs_live=True),
     Slide("easiest", (36, None), show_poll, ("reveal",), "prompt"),
     Slide("lossless", (37, None), show_poll, _ASKED, "lossless"),
     Slide("overlap", (39, None), _OVERLAP),

@@ -36,7 +36,7 @@ def show_prompt(recording: str) -> None:
     prose.say("teach.live.ready", "lede")
 
 
-def show_run(recording: str, *, recorded: bool) -> None:
+def show_run(recording: str, *, recorded: bool, warnings: tuple[str, ...]) -> None:
     texts, session, run = current_texts(), live_session(), recorded_run(recording)
     live = not recorded and session.models_are_here()
     if live and here().arrived and recording not in session.class_runs:
@@ -50,8 +50,8 @@ def show_run(recording: str, *, recorded: bool) -> None:
     if session.job:
         session.show_status()
     elif live and recording in session.class_runs:
-        show_race(session.class_runs[recording])
+        show_race(session.class_runs[recording], caution=tuple(map(texts, warnings)))
     else:
         busy = session.problem and session.problem.code.startswith("busy")
         why = (texts(f"teach.live.{'busy' if busy else 'fell_back'}"),) if live else ()
-        show_race(Shown(run, "recorded"), autoplay=True, caution=why)
+        show_race(Shown(run, "recorded"), autoplay=True, caution=why or tuple(map(texts, warnings)))

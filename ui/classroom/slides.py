@@ -25,13 +25,13 @@ def figure(section: str, draw: Show, lede: bool = False) -> Show:
     return show
 
 
-def live_run(recording: str) -> Show:
+def live_run(recording: str, *warnings: str) -> Show:
     def show(beat: Beat) -> None:
         prose.heading(f"teach.{beat.slide.name}", lede=False)
         if beat.name == "ready":
             live.show_prompt(recording)
         else:
-            live.show_run(recording, recorded=beat.recorded)
+            live.show_run(recording, recorded=beat.recorded, warnings=warnings)
 
     return show
 

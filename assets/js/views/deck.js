@@ -39,7 +39,7 @@ export default function ({ root, data, t, send, signal }) {
 
   function toggleRecording() {
     const url = withQuery({ source: "recorded" });
-    if (data.recorded) url.searchParams.delete("source");
+    if (new URLSearchParams(location.search).has("source")) url.searchParams.delete("source");
     go(url, { replace: true });
   }
 

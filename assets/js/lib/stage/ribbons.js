@@ -24,6 +24,7 @@ export function ribbons(t, lanes) {
   function lay({ band }, rounds) {
     while (band.childElementCount > 2 * rounds.length) band.lastChild.remove();
     while (band.childElementCount < 2 * rounds.length) band.append(el("i"), el("b"));
+    const mark = rounds.every(({ verify }) => (width * verify) / span > 0.6) ? "V" : "";
     rounds.forEach(({ row, draft, verify }, index) => {
       const guesses = row.filter(([, fate]) => isDrafted(fate)).length;
       const [slices, block] = [band.children[2 * index], band.children[2 * index + 1]];
@@ -32,7 +33,7 @@ export function ribbons(t, lanes) {
       const room = (width * verify) / span;
       const words = row.filter(([, fate]) => isKept(fate)).map(([word]) => word);
       const full = ["V", ...words].join(" ");
-      const label = room > Math.max(0.45 * full.length + 0.2, 3.4) ? full : room > 0.75 ? "V" : "";
+      const label = room > Math.max(0.45 * full.length + 0.2, 3.4) ? full : mark;
       if (block.textContent !== label) block.textContent = label;
     });
   }
