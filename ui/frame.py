@@ -30,7 +30,10 @@ def respond(host: Host, screens: Screens, message: actions.Message | None = None
         else:
             prose.show(tag("p", css="loading"))
         top, body = _top(page), page.elements
-        page.elements = [Html(_stylesheet(page.texts.language))]
+        page.elements = [
+            Html(_stylesheet("*.css")),
+            Html(_own_styles(host.page, page.texts.language)),
+        ]
         with group("unseen"):
             # The serial number makes every reply news, even one that says the same.
             reply = actions.reply() | {"expires": page.expires, "serial": secrets.token_hex(4)}
@@ -78,8 +81,12 @@ def _place(address: str) -> list[str]:
 
 
 @cache
-def _stylesheet(language: str) -> str:
+def _stylesheet(pattern: str, *more: str) -> str:
     """On one line, because Streamlit dedents it line by line at every run of every page."""
-    sheets = [file.read_text("utf-8") for file in sorted((ASSETS / "css").glob("*.css"))]
+    sheets = (file.read_text("utf-8") for file in sorted((ASSETS / "css").glob(pattern)))
+    return tag("style", " ".join("".join(sheets).split()), *more)
+
+
+def _own_styles(page: str, language: str) -> str:
     loading = json.dumps(texts_for(language)("site.link.loading"), ensure_ascii=False)
-    return tag("style", " ".join("".join(sheets).split()), f":root{{--loading:{loading}}}")
+    return _stylesheet(f"pages/{page}*.css", f":root{{--loading:{loading}}}")

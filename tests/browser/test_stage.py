@@ -7,8 +7,10 @@ from lesson.recordings import recorded_run
 from sim.simulator import Setting, simulate
 from tests.browser.conftest import PHONE
 
-LENGTHS = """bands => bands.map(band => band.lastChild.getBoundingClientRect().right
-    - band.getBoundingClientRect().left)"""
+LENGTHS = """bands => bands.map(band => {
+  const {x, width} = band.querySelector(".blocks").getBBox();
+  return x + width + 1.5;  // the gap after a block
+})"""
 CARDS = "cards => cards.map(card => [card.textContent, card.classList[1]])"
 WATCH_PHASES = """scene => {
   window.phases = [];
@@ -20,7 +22,7 @@ WATCH_PHASES = """scene => {
 @pytest.mark.parametrize(("rate", "window", "cost"), [(0.7, 4, 0.1), (0.1, 12, 0.5), (1, 1, 0)])
 def test_the_ribbons_are_to_scale(visit, rate, window, cost):
     page = visit(f"simulator?seed=3&acceptance={rate}&window={window}&cost={cost}&verify=1.2")
-    page.locator(".band b").first.wait_for()
+    page.locator(".band .blocks").first.wait_for()
     alone, helped = page.locator(".band").evaluate_all(LENGTHS)
     speedup = Setting(rate, window, cost, 1.2).speedup_of(simulate(rate, window, 36, 3))
     assert alone / helped == pytest.approx(speedup, rel=0.01)

@@ -21,19 +21,32 @@ function roundsOf(frame, guesses, story, { draft_cost, verify_cost }) {
   });
 }
 
-// A run for the stage, with its speedup and the expected one.
-export function runAt(frames, story, setting) {
-  const { acceptance, window, draft_cost, verify_cost } = setting;
-  const percent = Math.round(acceptance * 100);
-  const pattern = frames.pattern_at[percent];
-  const frame = frames.rounds[pattern][window - 1];
-  const rounds = roundsOf(frame, frames.guesses[pattern], story, setting);
-  const drafted = rounds.reduce((sum, { row }) => sum + row.length - 1, 0);
-  const perPass = frames.expected_tokens_per_pass[percent][window - 1];
-  return {
-    rounds,
-    plain: roundsOf(frames.plain, "", story, { draft_cost: 0, verify_cost: 1 }),
-    speedup: story.words.length / (drafted * draft_cost + rounds.length * verify_cost),
-    expected: perPass / (window * draft_cost + verify_cost),
+// Returns the function from a setting to its run for the stage, with the speedup and the expected
+// one. While a setting makes the same run as the last, that run's rounds are the same objects.
+export function runsOf(frames, story) {
+  const plain = roundsOf(frames.plain, "", story, { draft_cost: 0, verify_cost: 1 });
+  let [made, rounds] = ["", []];
+  return (setting) => {
+    const { acceptance, window, draft_cost, verify_cost } = setting;
+    const percent = Math.round(acceptance * 100);
+    const pattern = frames.pattern_at[percent];
+    const wanted = [pattern, window, draft_cost, verify_cost].join();
+    if (wanted !== made) {
+      made = wanted;
+      rounds = roundsOf(
+        frames.rounds[pattern][window - 1],
+        frames.guesses[pattern],
+        story,
+        setting,
+      );
+    }
+    const drafted = rounds.reduce((sum, { row }) => sum + row.length - 1, 0);
+    const perPass = frames.expected_tokens_per_pass[percent][window - 1];
+    return {
+      rounds,
+      plain,
+      speedup: story.words.length / (drafted * draft_cost + rounds.length * verify_cost),
+      expected: perPass / (window * draft_cost + verify_cost),
+    };
   };
 }

@@ -58,7 +58,7 @@ export default function ({ root, data, t, send, signal }) {
   stream.onopen = () => clear(); // it starts from the top
   stream.onmessage = (message) => {
     JSON.parse(message.data).forEach((each) => handlers[each.kind](each));
-    live.show(run);
+    live.show({ ...run, plain: [...run.plain], rounds: [...run.rounds] });
   };
   stream.onerror = askForResult;
   stream.addEventListener("done", () => {

@@ -1,6 +1,6 @@
 // The sliders. Each move picks a frame that is already here, so nothing waits for the server.
 import { button, el } from "../lib/dom.js";
-import { runAt } from "../lib/frames.js";
+import { runsOf } from "../lib/frames.js";
 import { go, withQuery } from "../lib/location.js";
 import { record } from "../lib/record.js";
 import { slider } from "../lib/slider.js";
@@ -22,7 +22,7 @@ export default function ({ root, data, t, state, signal }) {
   const verdict = el("span");
   const expected = el("span.expected", { "data-testid": "expected-speedup" });
   const result = el("div.result", {}, speedup, verdict, expected);
-  const rows = record(t);
+  const [rows, runAt] = [record(t), runsOf(data.frames, data.story)];
   const plainText = el("span", { translate: "no", "data-testid": "plain-text" });
   let [urlTimer, run, widthInEm] = [null, null, 0];
 
@@ -31,19 +31,23 @@ export default function ({ root, data, t, state, signal }) {
     if (!data.projected) rows.show(run.rounds, beat);
     const words = run.rounds.slice(0, beat.passes).map(({ kept, added }) => kept + added);
     const alone = run.plain.slice(0, words.join("").split(" ").length - 1);
-    plainText.textContent = alone.map(({ added }) => added).join("");
+    const text = alone.map(({ added }) => added).join("");
+    if (plainText.textContent !== text) plainText.textContent = text;
   }
   const played = stage({ t, state, signal }, { prompt: t("stage.prompt"), onBeat });
   rows.element.tabIndex = 0;
 
-  function draw() {
-    run = runAt(data.frames, data.story, setting);
+  // Neighbouring rates often make the same run, which need not be drawn again.
+  function draw(onlyIfChanged = false) {
+    const before = run;
+    run = runAt(setting);
+    expected.textContent = t("simulator.view.expected", { speedup: run.expected });
+    if (onlyIfChanged && run.rounds === before.rounds) return;
     const shown = Number(run.speedup.toFixed(2));
     const outcome = shown > 1 ? "faster" : shown < 1 ? "slower" : "even";
     result.className = `result ${outcome}`;
     speedup.textContent = `${t.number(run.speedup, "2")}×`;
     verdict.textContent = t(`simulator.view.${outcome}`);
-    expected.textContent = t("simulator.view.expected", { speedup: run.expected });
     // CSS columns would do this alone, but they double the time that a slider move takes.
     const columns = Math.max(1, Math.floor(widthInEm / (TOKEN_EM * (setting.window + 1) + 2)));
     const perColumn = Math.ceil(run.rounds.length / columns);
@@ -59,9 +63,10 @@ export default function ({ root, data, t, state, signal }) {
   function control(name, label, options) {
     const onInput = (value) => {
       setting[name] = value;
-      played.pause();
+      const wasWhole = state.cursor === null;
+      if (!wasWhole) played.pause();
       state.cursor = null;
-      draw();
+      draw(wasWhole);
       clearTimeout(urlTimer);
       const write = () => history.replaceState(null, "", address(data.seed));
       urlTimer = setTimeout(write, URL_DELAY_MILLISECONDS);

@@ -1,12 +1,13 @@
 // Guesses landing at the setting that the learner is trying, with no clock to give the answer away.
 import { el } from "../lib/dom.js";
-import { runAt } from "../lib/frames.js";
+import { runsOf } from "../lib/frames.js";
 import { controlRow, simulatedBadge, stage } from "../lib/stage/stage.js";
 
 const NO_HINT = { draft_cost: 0.1, verify_cost: 1 }; // nor may the pace of the animation
 
 export default function ({ root, data, t, signal }) {
-  const runOf = (key) => runAt(data.frames, data.story, { ...data.settings[key], ...NO_HINT });
+  const runAt = runsOf(data.frames, data.story);
+  const runOf = (key) => runAt({ ...data.settings[key], ...NO_HINT });
   const stages = data.shown.map((key, index) => {
     const options = { lanes: "hidden", loops: true, prompt: t("stage.prompt") };
     const played = stage({ t, state: {}, signal }, { ...options, drafter: data.names[index] });

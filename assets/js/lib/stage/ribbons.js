@@ -1,5 +1,6 @@
 // Time as length. Each lane is a ribbon of rounds: thin slices of guessing, and one block a pass.
 import { el } from "../dom.js";
+import { svg } from "../svg.js";
 import { isDrafted, isKept } from "../tokens.js";
 
 export const duration = (rounds) => rounds.reduce((sum, each) => sum + each.draft + each.verify, 0);
@@ -7,7 +8,8 @@ export const duration = (rounds) => rounds.reduce((sum, each) => sum + each.draf
 // `lanes` are {name, testId}. The first is the one to beat, and its end is the finish line.
 export function ribbons(t, lanes) {
   const drawn = lanes.map(({ name, testId }) => {
-    const [band, gap] = [el("div.band"), el("span.gap")];
+    const band = svg("svg.band", {}, svg("path.slices"), svg("path.blocks"), svg("text"), svg("g"));
+    const gap = el("span.gap");
     const [count, unit] = [el("strong", { "data-testid": testId }), el("span")];
     const track = el("div.track", { "aria-hidden": "true", translate: "no" }, band, gap);
     const parts = [el("span.name", {}, name), track, el("span.count", {}, count, " ", unit)];
@@ -17,25 +19,37 @@ export function ribbons(t, lanes) {
   const key = el("div.key", { "aria-hidden": "true" });
   if (lanes[1]) key.append(el("i"), t("stage.guessing"), el("b", {}, "V"), t("stage.one_pass"));
   const element = el("div.ribbons", {}, rows, key);
-  let [runs, span, width] = [[], 1, 0]; // the width of a track, in em
+  let [runs, span, pixels, em] = [[], 1, 0, 16]; // of a track
   const percent = (time) => `${(100 * time) / span}%`;
 
-  // Blocks are changed in place, which keeps a held slider within one frame.
-  function lay({ band }, rounds) {
-    while (band.childElementCount > 2 * rounds.length) band.lastChild.remove();
-    while (band.childElementCount < 2 * rounds.length) band.append(el("i"), el("b"));
-    const mark = rounds.every(({ verify }) => (width * verify) / span > 0.6) ? "V" : "";
-    rounds.forEach(({ row, draft, verify }, index) => {
+  // Two paths and a text, however many rounds there are, which keeps a held slider smooth.
+  function lay(lane, rounds) {
+    const scale = pixels / span;
+    if (lane.rounds === rounds && lane.scale === scale) return;
+    Object.assign(lane, { rounds, scale });
+    const [slices, blocks, marks, worded] = lane.band.children;
+    const bar = (x, width) => `M${x.toFixed(1)} 0v99h${width.toFixed(1)}V0z`;
+    const found = { slices: "", blocks: "", marks: [], worded: [] };
+    let x = 0;
+    for (const { row, draft, verify } of rounds) {
       const guesses = row.filter(([, fate]) => isDrafted(fate)).length;
-      const [slices, block] = [band.children[2 * index], band.children[2 * index + 1]];
-      slices.style.cssText = `width:${percent(draft)};--slices:${guesses || 1}`;
-      block.style.width = percent(verify);
-      const room = (width * verify) / span;
+      const [slice, block] = [(draft * scale) / guesses, verify * scale];
+      for (let n = 0; n < guesses; n++, x += slice) found.slices += bar(x, 0.8 * slice);
+      found.blocks += bar(x, block - Math.min(1.5, block / 4));
       const words = row.filter(([, fate]) => isKept(fate)).map(([word]) => word);
-      const full = ["V", ...words].join(" ");
-      const label = room > Math.max(0.45 * full.length + 0.2, 3.4) ? full : mark;
-      if (block.textContent !== label) block.textContent = label;
-    });
+      const label = ["V", ...words].join(" ");
+      if (block / em > Math.max(0.45 * label.length + 0.2, 3.4)) {
+        found.worded.push(svg("text", { x: x + block / 2, y: "50%" }, label));
+      } else found.marks.push((x + block / 2).toFixed(1));
+      x += block;
+    }
+    slices.setAttribute("d", found.slices);
+    blocks.setAttribute("d", found.blocks);
+    worded.replaceChildren(...found.worded);
+    const legible = rounds.every(({ verify }) => verify * scale > 0.6 * em);
+    marks.textContent = "V".repeat(legible ? found.marks.length : 0);
+    marks.setAttribute("x", found.marks.join(" ") || 0);
+    marks.setAttribute("y", "50%");
   }
 
   function show(newRuns = runs, newSpan = Math.max(...newRuns.map(duration))) {
@@ -61,14 +75,14 @@ export function ribbons(t, lanes) {
       gap.className = `gap ${kind}`;
       gap.style.cssText = `left:${percent(Math.min(ends[0], ends[index]))};width:${percent(Math.abs(ahead))}`;
       const label = kind && t(`stage.${kind}`);
-      const fits = (width * Math.abs(ahead)) / span > 0.5 * label.length + 0.8;
+      const fits = ((pixels / em) * Math.abs(ahead)) / span > 0.5 * label.length + 0.8;
       gap.dataset.label = fits ? label : "";
     });
   }
 
   function resize() {
     const track = drawn[0].band.parentElement;
-    width = track.clientWidth / parseFloat(getComputedStyle(track).fontSize);
+    [pixels, em] = [track.clientWidth, parseFloat(getComputedStyle(track).fontSize)];
     show(runs, span);
   }
 

@@ -14,7 +14,7 @@ export function scene(t, drafterName) {
   const small = smallModel(drafterName ?? t("stage.small"));
   const slots = el("div.slots", { translate: "no" });
   const element = el("div.scene", { "aria-hidden": "true" }, big, small, slots);
-  let [pixels, em, letters] = [0, 16, 1];
+  let [pixels, em, letters, shown] = [0, 16, 1, ""];
 
   function fit() {
     const sizeWith = (room) => pixels / ((letters + room * slots.childElementCount) * LETTER_EM);
@@ -27,6 +27,10 @@ export function scene(t, drafterName) {
 
   // `phase` is "drafted", "fetching" or "judged". With `milliseconds`, it is played.
   function show(round, label, phase, milliseconds = 0) {
+    big.querySelector(".pass-number").textContent = label;
+    const signature = JSON.stringify([round?.row, round?.picks, phase, milliseconds]);
+    if (signature === shown && !milliseconds) return;
+    shown = signature;
     const guesses = round?.row.filter(([, fate]) => isDrafted(fate)) ?? [];
     const own = round?.row[guesses.length];
     // A correction stands over the guess that it replaces. In a tree there may be several.
@@ -68,7 +72,6 @@ export function scene(t, drafterName) {
       --toss:${milliseconds / (guesses.length + 1)}ms;--beat:${milliseconds}ms`;
     small.classList.toggle("tossing", phase === "drafted" && milliseconds > 0);
     big.dataset.mood = { fetching: "fetching", judged: "looking" }[phase] ?? "";
-    big.querySelector(".pass-number").textContent = label;
   }
 
   // Copies of the kept words fly to `target`.
