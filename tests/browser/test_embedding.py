@@ -40,7 +40,9 @@ def test_the_shared_code_is_a_working_figure_on_another_site(visit, course_page,
     figure.locator(".guess button").click()
     expect(figure.locator(".verdict")).to_be_visible()
     expect(figure.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
-    expect(figure.locator(".site, .lede, .steps, .next").filter(visible=True)).to_have_count(0)
+    expect(figure.locator(".site, .steps, .next").filter(visible=True)).to_have_count(0)
+    expect(figure.locator(".lede")).to_contain_text("0,30", use_inner_text=True)  # the givens
+    expect(figure.locator(".lede")).to_be_in_viewport()
     assert figure.get_by_test_id("stMain").evaluate("e => e.scrollHeight") == 520
     with page.expect_popup() as opened:
         figure.get_by_role("link", name="Abrir la lección completa").click()

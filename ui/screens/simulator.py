@@ -54,7 +54,7 @@ def opening_seed(setting: Setting, length: int) -> int:
 
 
 def simulator_link(
-    setting: Setting, css: str = "quiet", label: str = "predict.in_simulator"
+    setting: Setting, css: str = "quiet not-in-figure", label: str = "predict.in_simulator"
 ) -> str:
     href = address(
         "simulator",

@@ -18,7 +18,7 @@ export default function ({ root, data, t, signal }) {
   const lanes = [{ ...plain, name: t("stage.plain") }, ...data.lanes];
   const [runs, clock] = [lanes.map(averageRounds), ribbons(t, lanes)];
   const span = Math.max(...runs.map(duration));
-  const title = el("p.aside", {}, t("predict.ribbons.title", data));
+  const title = el("p.aside", { role: "note" }, t("predict.ribbons.title", data));
   root.append(el("div.stage.photo-finish", {}, title, clock.element));
   clock.show(runs);
   const started = prefersStillness() ? -Infinity : performance.now();
