@@ -13,6 +13,9 @@ from tests.browser.test_live import open_file
 from tests.browser.test_progress import FIXTURE, STORED, answer_duel
 from tests.browser.test_teach import present
 
+# The question and the line that reports on the connection load apart.
+READY = "document.querySelector('.option') && document.querySelector('.connection')"
+
 
 def test_what_is_done_while_the_server_is_down_happens_when_it_is_back(visit):
     with served(command=WITHOUT_TORCH) as first:
@@ -45,7 +48,7 @@ def test_what_is_done_while_the_server_is_down_happens_when_it_is_back(visit):
 def test_an_answer_counts_where_it_was_given_though_the_learner_moved_on(visit, server):
     with relayed(server) as network:
         page = visit("predict?step=duel", at=network)
-        page.get_by_role("button", name="B: right").wait_for()
+        page.wait_for_function(READY)
         network.cut()
         page.get_by_role("button", name="B: right").click()
         page.get_by_text("More", exact=True).click()
@@ -57,7 +60,7 @@ def test_an_answer_counts_where_it_was_given_though_the_learner_moved_on(visit, 
 def test_a_reload_before_the_verdict_loses_nothing(visit, server):
     with relayed(server) as network:
         page = visit("predict?step=duel", at=network)
-        page.get_by_role("button", name="B: right").wait_for()
+        page.wait_for_function(READY)
         network.stall()
         page.get_by_role("button", name="B: right").click()
         expect(page.locator(".connection")).to_contain_text("Waiting for the server")

@@ -40,7 +40,7 @@ def test_the_default_pair():
         assert fixed.plain.tokens == fixed.speculative.tokens == auto.speculative.tokens == expected
         assert fixed.spelling.text(expected) == tokenizer.decode(expected, skip_special_tokens=True)
         rates["model"].append(fixed.speculative.tokens_per_pass)
-        for drafter in DRAFTERS[1:]:
+        for drafter in list(DRAFTERS)[1:]:
             trace = run_lane(pair, Request(prompt, 5, drafter=drafter), "speculative")
             assert trace.tokens == expected, drafter
             rates[drafter].append(trace.tokens_per_pass)
