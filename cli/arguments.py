@@ -4,14 +4,16 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cli import check, explain_log, installing, record, run, serve, simulate, train
+from cli import check, explain_log, export, installing, record, run, serve, simulate, train
 from cli.terminal import write
 from lesson import recordings
 from lesson.texts import Texts, languages
 from models import catalog
+from server.take_home import web_address
 from sim import limits
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
@@ -52,6 +54,9 @@ class _Parser(argparse.ArgumentParser):
 
         self.option(flag, text, type=read, metavar=flag[2].upper(), **options)
 
+    def address(self, flag: str, **options: Any) -> None:
+        self.option(flag, type=partial(web_address, flag), metavar="URL", **options)
+
     def pair_options(self, *flags: str) -> None:
         # Defaults are set on the main parser alone, so `draftlab --target X run` keeps its X.
         for flag in flags:
@@ -71,6 +76,7 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     main.option("--classroom", action="store_true")
     main.option("--no-browser", action="store_true")
     main.option("--lesson-only", action="store_true")
+    main.address("--take-home")
     main.pair_options("--target", "--draft")
     main.set_defaults(command=_serve, **vars(catalog.PairChoice.from_environment()))
     commands = main.add_subparsers(metavar="COMMAND")
@@ -119,4 +125,9 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     parser.option("file", "log", metavar="FILE")
     parser.number("--window", limits.LOGGED_WINDOW, "logged_window")
     parser.number("--draft-cost", limits.DRAFT_COST, "logged_draft_cost", default=0.1)
+
+    parser = command("export", export.main)
+    parser.option("folder", type=Path, metavar="FOLDER")
+    parser.address("--address")
+    parser.address("--take-home", default=argparse.SUPPRESS)
     return main.parse_args(arguments)

@@ -14,12 +14,15 @@ from cli.loading import pair_choice
 from cli.terminal import note
 from lesson import ASSETS
 from lesson.texts import Texts
+from server.take_home import TAKE_HOME, take_home
 from sim.errors import DraftlabError
 
 _USUAL_PORTS = range(8501, 8601)
 
 
 def main(options: Namespace, texts: Texts) -> int:
+    if leave_with := options.take_home or take_home():
+        os.environ[TAKE_HOME] = leave_with
     listen_on = options.host or ("0.0.0.0" if options.classroom else "localhost")
     port, address = _free_port(listen_on, options.port)
     if not address.is_loopback:

@@ -21,6 +21,7 @@ FALLBACK = "en"
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\d|%))?\}")
 TERM = re.compile(r"\[([^]]+)\]\((\w+)\)")
 _FOLDER = ASSETS / "texts"
+_NO_SERVER = "in_browser."
 _MARKUP = (
     (re.compile(r"\*\*(.+?)\*\*"), r"<strong>\1</strong>"),
     (re.compile(r"`(.+?)`"), r'<code translate="no">\1</code>'),
@@ -96,11 +97,19 @@ def languages() -> tuple[str, ...]:
 
 
 @cache
-def texts_for(language: str) -> Texts:
-    """An unfinished translation shows English where it has gaps."""
-    return Texts(language, read_entries(FALLBACK) | read_entries(language))
+def texts_for(language: str, in_browser: bool = False) -> Texts:
+    """An unfinished translation shows English where it has gaps.
+
+    With no server, the texts of in_browser.toml replace those that they are named after.
+    """
+    entries = read_entries(FALLBACK) | read_entries(language)
+    if in_browser:
+        replacing = [key for key in entries if key.startswith(_NO_SERVER)]
+        entries |= {key.removeprefix(_NO_SERVER): entries[key] for key in replacing}
+    return Texts(language, entries)
 
 
+@cache
 def read_entries(language: str) -> dict[str, Any]:
     files = sorted((_FOLDER / language).glob("*.toml"))
     return _flatten({file.stem: tomllib.loads(file.read_text("utf-8-sig")) for file in files})

@@ -15,6 +15,7 @@ from server import access
 from server.room import ROOM
 from server.runner import RUNNER
 from server.streamlit_host import plotly_figure
+from server.take_home import take_home
 
 _OPEN_FILES = 8192
 _GRACE_SECONDS = 1
@@ -25,6 +26,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Streamlit asks an outside service for this machine's address, to print it or to judge a
     # foreign origin. Nothing but a model download may leave the machine.
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    take_home()  # a mistake in it should show now, and not on a class's last slide
     _allow_a_class_of_connections()
     _stop_promptly_on_a_signal()
     if access.asked_for_a_classroom() or access.listening_beyond_loopback():

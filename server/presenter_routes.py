@@ -6,7 +6,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from lesson.classroom.polls import hands_by_answer
-from lesson.classroom.vote_export import as_csv
+from lesson.classroom.vote_export import FILE_NAME, as_csv
 from lesson.texts import Texts
 from server import access
 from server.room import ROOM
@@ -86,5 +86,5 @@ async def _hands(request: Request) -> Response:
 
 async def _results(request: Request) -> Response:
     content = as_csv(await run_in_threadpool(ROOM.votes.tallies), texts_of(request))
-    headers = {"Content-Disposition": 'attachment; filename="draftlab-votes.csv"'}
+    headers = {"Content-Disposition": f'attachment; filename="{FILE_NAME}"'}
     return Response(content, headers=headers, media_type="text/csv; charset=utf-8")

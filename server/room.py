@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from lesson.classroom.votes import MOST_PHONES, Tally, VoteRound, Votes
+from lesson.texts import Texts
 from models.folders import data_folder
 from sim.errors import DraftlabError
 
@@ -75,6 +76,9 @@ class Room:
 
     def count_hands(self, poll: str, number: int, counts: Mapping[str, int]) -> None:
         self._write(partial(self.votes.count_hands, poll, number, counts))
+
+    def results_address(self, texts: Texts) -> str:
+        return f"./class/results.csv?lang={texts.language}"
 
     def _write(self, write: Callable[[], None]) -> None:
         try:

@@ -22,6 +22,7 @@ from server import access, traffic
 from server.addresses import lesson_addresses
 from server.room import ROOM
 from server.runner import RUNNER
+from server.take_home import take_home
 from ui import frame
 from ui.host import Element, Figure, Group, Host, Html, View
 from ui.kit.prose import notice, tag
@@ -36,7 +37,7 @@ def main() -> None:
         for name, page in PAGES.items()
     ]
     name = st.navigation(pages, position="hidden").title
-    title = f"{_texts()(f'site.page.{name}')} · Draftlab"
+    title = frame.title(name, _texts())
     st.set_page_config(page_title=title, page_icon=str(ASSETS / "icon.svg"), layout="wide")
     with st.container(key="inbox"):
         st.html(_early_script(), unsafe_allow_javascript=True)
@@ -44,7 +45,8 @@ def main() -> None:
         data = [{"scripts": scripts_path()}]
         inbox = _component()(key="inbox-view", data=data, on_message_change=lambda: None)
     host = _host(name)
-    _draw(frame.respond(host, SCREENS, inbox.get("message")))
+    elements = frame.respond(host, SCREENS, inbox.get("message"))
+    _draw([Html(tag("style", frame.stylesheet())), *elements])
     if host.query != st.query_params.to_dict():
         st.query_params.from_dict(host.query)
 
@@ -92,7 +94,8 @@ def _host(page: str) -> Host:
         ROOM if presents else None,
         partial(runtime.get_instance().is_active_session, session),
         partial(lesson_addresses, st.context.url or "", listening_on),
-        _chart_script(),
+        take_home=take_home(),
+        chart_script=_chart_script(),
     )
 
 

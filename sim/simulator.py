@@ -19,6 +19,7 @@ from .trace import Trace
 from .tree import Parents
 
 RIGHT, WRONG = 0, 1
+TYPICAL = 0.02  # how far a typical run's speedup may be from the expected one
 _ONE_HOT = np.eye(2)
 _PROMPT = (RIGHT,)
 
@@ -85,11 +86,11 @@ def simulate(acceptance: float, window: int, length: int, seed: int) -> Trace:
 
 
 def typical_seed(setting: Setting, length: int, seeds: Sequence[int]) -> int:
-    """The first of `seeds` whose run is within 2 % of the expected speedup, or the closest."""
+    """The first of `seeds` whose run is typical, or else the closest."""
     errors = {}
     for seed in seeds:
         trace = simulate(setting.acceptance, setting.window, length, seed)
         errors[seed] = abs(setting.speedup_of(trace) / setting.expected_speedup - 1)
-        if errors[seed] <= 0.02:
+        if errors[seed] <= TYPICAL:
             break
     return min(errors, key=errors.__getitem__)

@@ -51,7 +51,8 @@ class Drawing:
 
     @cached_property
     def texts(self) -> Texts:
-        return texts_for(self.chosen_language or best_language(self.host.languages) or FALLBACK)
+        language = self.chosen_language or best_language(self.host.languages) or FALLBACK
+        return texts_for(language, self.host.in_browser)
 
     def expire_in(self, seconds: float) -> None:
         self.expires = min(seconds, self.expires or seconds)

@@ -7,7 +7,7 @@ from functools import cache
 
 from lesson import ASSETS
 from lesson.course import PAGES
-from lesson.texts import texts_for
+from lesson.texts import Texts, texts_for
 from ui import actions, progress_store
 from ui.drawing import THEMES, Drawing, Screens, Wait, drawing_on, group
 from ui.host import Element, Host, Html
@@ -30,10 +30,7 @@ def respond(host: Host, screens: Screens, message: actions.Message | None = None
         else:
             prose.show(tag("p", css="loading"))
         top, body = _top(page), page.elements
-        page.elements = [
-            Html(_stylesheet("*.css")),
-            Html(_own_styles(host.page, page.texts.language)),
-        ]
+        page.elements = [Html(_own_styles(host.page, page.texts.language))]
         with group("unseen"):
             # The serial number makes every reply news, even one that says the same.
             reply = actions.reply() | {"expires": page.expires, "serial": secrets.token_hex(4)}
@@ -80,13 +77,20 @@ def _place(address: str) -> list[str]:
     return [part for part in parts if part and not part.startswith(("lang=", "theme="))]
 
 
+def title(page: str, texts: Texts) -> str:
+    return f"{texts(f'site.page.{page}')} · Draftlab"
+
+
 @cache
-def _stylesheet(pattern: str, *more: str) -> str:
-    """On one line, because Streamlit dedents it line by line at every run of every page."""
+def stylesheet(pattern: str = "*.css") -> str:
+    """By default, what a host puts on every page.
+
+    On one line, because Streamlit dedents it line by line at every run of every page.
+    """
     sheets = (file.read_text("utf-8") for file in sorted((ASSETS / "css").glob(pattern)))
-    return tag("style", " ".join("".join(sheets).split()), *more)
+    return " ".join(re.sub(r"/\*.*?\*/", "", "".join(sheets), flags=re.DOTALL).split())
 
 
 def _own_styles(page: str, language: str) -> str:
     loading = json.dumps(texts_for(language)("site.link.loading"), ensure_ascii=False)
-    return _stylesheet(f"pages/{page}*.css", f":root{{--loading:{loading}}}")
+    return tag("style", stylesheet(f"pages/{page}*.css"), f":root{{--loading:{loading}}}")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from lesson.classroom.votes import Tally
+from lesson.texts import Texts
 from models.catalog import PairChoice
 from models.installation import Obstacle
 from sim.records.pass_times import PassTimes
@@ -66,6 +67,9 @@ class Classroom(Protocol):
 
     def count_hands(self, poll: str, number: int, counts: Mapping[str, int]) -> None: ...
 
+    def results_address(self, texts: Texts) -> str:
+        """From which every class's votes download as CSV."""
+
 
 @dataclass(frozen=True)
 class Host:
@@ -79,4 +83,6 @@ class Host:
     classroom: Classroom | None = None
     is_connected: Callable[[], bool] = lambda: True  # may be asked later, from any thread
     addresses: Callable[[], list[str]] = list  # where others find the lesson, likeliest first
+    take_home: str | None = None  # the address that a class is left with, if not one of those
+    in_browser: bool = False  # there is no server, so no phone can join and nothing is uploaded
     chart_script: str | None = None  # worth fetching before the first chart is shown

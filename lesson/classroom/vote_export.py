@@ -9,6 +9,7 @@ from lesson.classroom.polls import polls
 from lesson.classroom.votes import Tally
 from lesson.texts import Texts
 
+FILE_NAME = "draftlab-votes.csv"
 COLUMNS = (
     "class",
     "started",

@@ -139,6 +139,13 @@ class Votes:
                 tallies.append(Tally(class_id, started, name, number, phones, hands))
             return tallies
 
+    def close(self) -> None:
+        """Afterwards the one file holds everything."""
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
     def _class(self, db: sqlite3.Connection) -> int | None:
         row = db.execute("SELECT id, active FROM classes ORDER BY id DESC LIMIT 1").fetchone()
         return int(row[0]) if row and self._clock() - row[1] < _CLASS_OVER_AFTER else None

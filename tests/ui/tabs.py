@@ -41,7 +41,7 @@ class Tab:
             flattened(frame.respond(host, self.screens, message | {"drawn": self.drawn}))
         )
         self.views = {e.payload["view"]: e.payload for e in elements if isinstance(e, View)}
-        self.markup = "".join(e.markup for e in elements[2:] if isinstance(e, Html))
+        self.markup = "".join(e.markup for e in elements[1:] if isinstance(e, Html))
         self.text = html.unescape(re.sub("<[^>]*>", "", self.markup))
         reply = self.views["shell"]["data"]["reply"]
         if answered:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import urlencode
 
+from lesson.classroom import vote_export
 from lesson.questions.bets import TOKENS_CHECKED
 from ui.classroom import invitation, live
 from ui.classroom.deck import CUTS, Beat
@@ -51,21 +52,27 @@ def welcome(beat: Beat) -> None:
         cuts = {str(each): texts("teach.minutes", count=each) for each in CUTS}
         words.append(prose.pills("cut", cuts, str(beat.cut), texts("teach.welcome.length")))
         words.append(paragraph("teach.welcome.keys", "aside"))
-    card = invitation.card("join", with_choices=True)
+    card = invitation.to_join(with_choices=True)
     prose.show(tag("div", tag("div", *words), card, css="poll welcome"))
     if room:
-        view("class-status", texts=["teach.status"], on_action=lambda _: room.new_class())
+        phones = not here().host.in_browser
+        view(
+            "class-status",
+            texts=["teach.status"],
+            on_action=lambda _: room.new_class(),
+            phones=phones,
+        )
 
 
 def end(beat: Beat) -> None:
     texts = current_texts()
     prose.heading("teach.end", lede=False)
     home.show_takeaways()
-    results = f"./class/results.csv?lang={texts.language}"
-    export = tag(
-        "div", link(texts("teach.end.export"), results, "button", download=""), css="actions"
-    )
-    words = tag("div", paragraph("teach.end.onward"), export)
-    prose.show(tag("div", words, invitation.card(""), css="poll end"))
+    words = [paragraph("teach.end.onward")]
+    if room := here().host.classroom:
+        results = room.results_address(texts)
+        export = link(texts("teach.end.export"), results, "button", download=vote_export.FILE_NAME)
+        words.append(tag("div", export, css="actions"))
+    prose.show(tag("div", tag("div", *words), invitation.to_take_home(), css="poll end"))
     if here().host.key == "typed":
         view("presenter-key", texts=["teach.key"], unlocked=True)

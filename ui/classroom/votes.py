@@ -40,7 +40,7 @@ def _ask(name: str, poll: Question, tallies: list[Tally]) -> None:
         options = tag("ul", *(tag("li", tag("b", a), text) for a, text in lettered), css="ballot")
     question = tag("h2", escape(texts(poll.prompt, **poll.values)), css="question")
     prose.heading(poll.section, lede=True, **poll.values)
-    prose.show(tag("div", tag("div", question, options), invitation.card("join"), css="poll"))
+    prose.show(tag("div", tag("div", question, options), invitation.to_join(), css="poll"))
 
 
 def _discuss(name: str, poll: Question, tallies: list[Tally]) -> None:
@@ -115,6 +115,7 @@ def _show_count(beat: Beat, name: str, room: Classroom, tallies: list[Tally]) ->
         on_action=act,
         round=[name, beat.round, beat.is_open],
         counting=beat.name != "reveal",
+        phones=not here().host.in_browser,
         slider=bool(poll.slider),
         most=MOST_HANDS,
         hands=[(texts.say(poll.options[key].label), hands[key]) for key in poll.by_hand],

@@ -35,6 +35,7 @@ def header(current: str) -> str:
         link(texts(f"site.page.{page.name}"), address(page.name), aria_current=is_current(page))
         for page in DEEPER
     )
+    licences = link(texts("site.licences"), "./licences/", target="_blank") * here().host.in_browser
     switches = (
         link(texts_for(code)("language.name"), f"?lang={code}", lang=code, data_keep="replace")
         for code in languages()
@@ -56,7 +57,7 @@ def header(current: str) -> str:
         tag(
             "details",
             tag("summary", escape(texts("site.more"))),
-            tag("nav", *deeper, aria_label=texts("site.deeper")),
+            tag("nav", *deeper, licences, aria_label=texts("site.deeper")),
         ),
         tag("div", share, theme_switch(), css="tools"),
         tag("nav", *switches, css="languages", aria_label=texts("site.language")),

@@ -10,8 +10,8 @@ from ui.host import View
 
 
 @cache
-def _sections(language: str, *names: str) -> dict[str, Any]:
-    return texts_for(language).section(*names)
+def _sections(language: str, in_browser: bool, *names: str) -> dict[str, Any]:
+    return texts_for(language, in_browser).section(*names)
 
 
 def view(
@@ -33,4 +33,5 @@ def view(
     payload = {"view": name, "key": key, "language": language, "data": data}
     if on_action:
         page.handlers[key], payload["address"] = on_action, page.address
-    page.elements.append(View(key, payload | {"texts": _sections(language, *texts)}))
+    payload["texts"] = _sections(language, page.host.in_browser, *texts)
+    page.elements.append(View(key, payload))

@@ -1,7 +1,7 @@
 """The simulator: one round slowly, then the sliders, whose settings are in the URL."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
 
@@ -26,10 +26,9 @@ from ui.kit.run_views import STAGE_TEXTS
 from ui.kit.steps import Step
 from ui.kit.views import view
 
-# The search for a typical run starts here. This one stays near the theory all along the sliders,
+# The search for a typical run tries these. The first stays near the theory all along the sliders,
 # and opens with a round that shows a ✓, a ✕, a discarded token and a correction.
-_FIRST_SEED = 57
-_SEEDS_TRIED = 300
+OPENING_SEEDS = range(57, 357)
 
 
 def guess(step: Step) -> None:
@@ -50,7 +49,10 @@ def ask_survivors(slot: Slot, puzzle: Survivors, **data: object) -> str | None:
 
 @lru_cache(maxsize=1024)
 def opening_seed(setting: Setting, length: int) -> int:
-    return typical_seed(setting, length, range(_FIRST_SEED, _FIRST_SEED + _SEEDS_TRIED))
+    """Only the ratio of the costs matters. In whole percents, it lets a site list every answer."""
+    percent = min(int(100 * setting.draft_cost / setting.verify_cost + 0.5), 100)
+    alike = replace(setting, draft_cost=percent / 100, verify_cost=1.0)
+    return typical_seed(alike, length, OPENING_SEEDS)
 
 
 def simulator_link(

@@ -15,7 +15,7 @@ let post = null; // null while there is no connection
 let message = null; // the last one, until it is answered
 let drawn = null; // the address that the page shows
 let [askedAt, movedAt] = [null, null]; // since when a message and a new address have waited
-let resend, expiry;
+let resend, expiry, amend;
 
 // Resolves once it has happened: to null, or to the sentence that says why it could not.
 export function send(view, address, body) {
@@ -38,8 +38,10 @@ function deliver(patience) {
   if (post) resend = setTimeout(() => deliver(Math.min(2 * patience, 30_000)), patience);
 }
 
-// The host says how to post a message, or that it cannot just now.
-export function connect(canPost) {
+// The host says how to post a message, or that it cannot just now. It may know better than
+// `status` what is being waited for, and add `why`, which names a text in site.link.
+export function connect(canPost, amendStatus = (usual) => usual) {
+  amend = amendStatus;
   post = canPost || null;
   if (post && movedAt !== null) dispatchEvent(new PopStateEvent("popstate"));
   if (post) refresh();
@@ -68,12 +70,16 @@ export function receive(reply) {
 
 export function status() {
   const waited = (since) => (since === null ? 0 : performance.now() - since);
-  return {
+  const usual = {
     offline: !post,
     waited: Math.max(waited(askedAt), waited(movedAt)),
-    unsaved: outbox.length > 0,
+    unsaved: unanswered().length > 0,
   };
+  return amend?.(usual) ?? usual;
 }
+
+// Without those marked `quiet`, which nobody made and nobody waits for.
+export const unanswered = () => outbox.filter(({ body }) => !body.quiet);
 
 addEventListener("popstate", () => (movedAt ??= performance.now()));
 addEventListener("storage", ({ key }) => [KEY, null].includes(key) && refresh());

@@ -10,6 +10,9 @@ import { translator } from "./text.js";
 const states = new Map();
 const mounts = new WeakMap();
 const FOCUSABLE = "button, input, select, textarea, a[href]";
+// Two machines' arithmetic may differ there, which is no reason to draw anything again.
+const withoutLastDigits = (_, value) =>
+  typeof value === "number" && value % 1 ? value.toPrecision(10) : value;
 
 export function mount(parentElement, { address, ...payload }, view) {
   if (!mounts.has(parentElement)) {
@@ -17,7 +20,7 @@ export function mount(parentElement, { address, ...payload }, view) {
   }
   const mounted = mounts.get(parentElement);
   mounted.send = (action) => send(payload.key, address, action);
-  const signature = JSON.stringify(payload);
+  const signature = JSON.stringify(payload, withoutLastDigits);
   if (signature !== mounted.signature) {
     const kind = JSON.stringify([payload.key, payload.texts]);
     if (mounted.update && mounted.signature && kind === mounted.kind) mounted.update(payload.data);

@@ -1,4 +1,4 @@
-// The presenter's requests to the server's own routes.
+// Requests to the server's own routes.
 const POLL_MILLISECONDS = 1000;
 
 // Resolves to the answer, which has `error` if it was refused, or to null if none came.
@@ -12,6 +12,11 @@ export async function request(path, method = "GET", body = undefined) {
     return null;
   }
 }
+
+// Resolves to {summary} or {refused}. A host with no server reads logs in its own way.
+export let readLog = async (body, route, signal) =>
+  (await fetch(new URL(route, document.baseURI), { method: "POST", body, signal })).json();
+export const readLogsWith = (reader) => (readLog = reader);
 
 export async function watchCount(signal, onCount) {
   while (!signal.aborted) {

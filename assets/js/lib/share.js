@@ -4,6 +4,10 @@ import { showDialog } from "./dialog.js";
 import { button, el, noticeLine } from "./dom.js";
 
 const THIS_COMPUTER = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
+let linkTo = (url) => url;
+
+// A host may have a better address for a link in some language.
+export const shareLinksAs = (better) => (linkTo = better);
 
 export function offerSharing(t, signal) {
   function open() {
@@ -19,7 +23,7 @@ export function offerSharing(t, signal) {
 }
 
 function share(url, t) {
-  const forms = { link: url.href, frame: frameCode(url, t.language) };
+  const forms = { link: linkTo(url, t.language).href, frame: frameCode(url, t.language) };
   const field = el("textarea", { readonly: "", translate: "no", onfocus: () => field.select() });
   const hint = el("p.hint");
   const [outcome, say] = noticeLine();

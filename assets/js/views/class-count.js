@@ -28,14 +28,23 @@ export default function ({ root, data, t, send, signal }) {
     root.append(el("p", {}, number, " ", unit), button(say("open"), ask, "quiet"), takeBack);
   }
   root.append(warning);
+  function count(answered) {
+    number.textContent = answered;
+    unit.textContent = say("votes", { count: answered });
+  }
+  function update(fresh) {
+    data = fresh;
+    if (!data.phones) count(data.hands.reduce((sum, [, hands]) => sum + hands, 0));
+  }
+  update(data);
+  if (!data.phones) return update;
+
   let misses = 0; // a single one may be this tab's own next slide
   watchCount(signal, ({ round, answered, trouble }) => {
     warn(trouble);
     misses = trouble || String(round) === String(data.round) ? 0 : misses + 1;
     takeBack.hidden = misses < 2;
-    if (misses) return;
-    number.textContent = answered;
-    unit.textContent = say("votes", { count: answered });
+    if (!misses) count(answered);
   });
-  return (fresh) => (data = fresh);
+  return update;
 }

@@ -2,7 +2,7 @@
 import { button, el, noticeLine } from "../lib/dom.js";
 import { watchCount } from "../lib/requests.js";
 
-export default function ({ root, t, send, signal }) {
+export default function ({ root, data, t, send, signal }) {
   const phones = el("strong", { "data-testid": "phones" });
   const models = el("span", { "data-testid": "models" });
   const afresh = button(t("teach.status.new_class"), startAfresh, "quiet");
@@ -15,6 +15,11 @@ export default function ({ root, t, send, signal }) {
   }
 
   root.append(el("div.actions", {}, phones, models, afresh), warning);
+  if (!data.phones) {
+    phones.remove();
+    models.textContent = t("teach.status.absent");
+    return;
+  }
   watchCount(signal, (count) => {
     phones.textContent = t("teach.status.phones", { count: count.phones });
     models.textContent = t(`teach.status.${count.models}`);

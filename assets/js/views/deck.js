@@ -64,11 +64,12 @@ export default function ({ root, data, t, send, signal }) {
   }
 
   let reported;
-  // Charts are drawn in pixels, so the server has to know how large the type is.
+  // Charts are drawn in pixels, so Python has to know how large the type is.
   function reportScale() {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const scale = Math.round((20 * rem) / USUAL_REM) / 20;
-    if (scale !== (data.scale ?? 1) && `${scale} ${data.scale}` !== reported) send({ scale });
+    if (scale !== (data.scale ?? 1) && `${scale} ${data.scale}` !== reported)
+      send({ scale, quiet: true });
     reported = `${scale} ${data.scale}`;
   }
 

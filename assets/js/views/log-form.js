@@ -1,5 +1,6 @@
-// Paste or open a log. It goes to the server as bytes, whatever its encoding: see ui/screens/serving_log.py.
+// Paste or open a log. It goes to Python as bytes, whatever its encoding: see ui/screens/serving_log.py.
 import { button, el } from "../lib/dom.js";
+import { readLog } from "../lib/requests.js";
 import { slider } from "../lib/slider.js";
 
 const TYPING_MILLISECONDS = 400;
@@ -18,10 +19,8 @@ export default function ({ root, data, t, state, send, signal }) {
     let answer = blob.size || name ? { refused: "file_too_large" } : {};
     if ((blob.size || name) && blob.size <= data.max_bytes) {
       status.textContent = t("serving.log.reading");
-      const options = { method: "POST", body: blob, signal: current.signal };
-      answer = await fetch(new URL(data.route, document.baseURI), options)
-        .then((response) => response.json())
-        .catch(() => ({ refused: "log_not_sent" }));
+      const failed = () => ({ refused: "log_not_sent" });
+      answer = await readLog(blob, data.route, current.signal).catch(failed);
     }
     if (current.signal.aborted || signal.aborted) return;
     // A window that was typed for another log would silently give a wrong answer for this one.

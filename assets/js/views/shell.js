@@ -43,11 +43,18 @@ function showConnection(t, signal) {
   }
   addEventListener("refused", onRefused, { signal });
   const timer = setInterval(() => {
-    const { offline, waited, unsaved } = status();
+    const { offline, waited, unsaved, why, share } = status();
     if (!offline) onlineAt = performance.now();
-    const shown = Math.max(waited, performance.now() - onlineAt) > QUIET_MILLISECONDS;
-    const keys = shown ? [offline ? "offline" : "slow", unsaved && "kept"].filter(Boolean) : [];
-    const text = keys.map((key) => t(`site.link.${key}`)).join(" ") || refusal;
+    const shown =
+      Math.max(waited, performance.now() - onlineAt) >
+      (why ? QUIET_MILLISECONDS / 5 : QUIET_MILLISECONDS);
+    const keys = [
+      why ?? (offline ? "offline" : "slow"),
+      unsaved && why !== "unsupported" && "kept",
+    ];
+    const said = shown ? keys.filter(Boolean).map((key) => t(`site.link.${key}`)) : [];
+    const text = said.join(" ") || refusal;
+    line.style.setProperty("--share", (shown && why === "starting" && share) || 0);
     if (line.textContent !== text) line.textContent = text;
   }, 250);
   signal.addEventListener("abort", () => {
@@ -81,7 +88,9 @@ function follow(event) {
   const changes = Object.fromEntries(new URLSearchParams(link.dataset.set ?? link.search));
   go(keep ? withQuery(changes) : link.href, { replace: keep === "replace" });
   if (keep === "replace") return;
-  document.querySelector('[data-testid="stMain"]')?.scrollTo({ top: 0 });
+  for (const scroller of [window, document.querySelector('[data-testid="stMain"]')]) {
+    scroller?.scrollTo({ top: 0 });
+  }
   if (keep !== "top") focusNextTitle();
 }
 

@@ -1,0 +1,9 @@
+// Run by Node.js at export, in the folder that server/site/runtime.py lays out.
+import { readFileSync, writeFileSync } from "node:fs";
+import { loadPyodide } from "./pyodide.mjs";
+
+const pyodide = await loadPyodide({ indexURL: ".", env: { PYTHONHASHSEED: "0" } });
+pyodide.FS.writeFile("sources.zip", readFileSync("sources.zip"));
+pyodide.runPython(readFileSync("bytecode.py", "utf8"));
+pyodide.globals.get("compile_archive")("sources.zip", "results.zip");
+writeFileSync("results.zip", pyodide.FS.readFile("results.zip"));

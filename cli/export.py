@@ -1,0 +1,31 @@
+"""`draftlab export`: the lesson as a static site."""
+
+from argparse import Namespace
+
+from cli.terminal import note, say, say_json
+from lesson.texts import Texts
+from server.take_home import take_home
+from sim.errors import DraftlabError
+
+
+def main(options: Namespace, texts: Texts) -> int:
+    from server.site import build, folder, packages  # they import every page
+
+    address = options.address and options.address.rstrip("/") + "/"
+    if address and any(mark in address for mark in "?#"):
+        raise DraftlabError("not_a_site_address", value=options.address)
+    leave_with = options.take_home or take_home() or address
+    with folder.claimed(options.folder):
+        if missing := [each for each in packages.ALL if not each.is_cached()]:
+            note(texts("cli.export.fetching", count=len(missing)))
+        for package in missing:
+            package.archive()
+        note(texts("cli.export.building"))
+        site = build.build(address, leave_with)
+        folder.replace_site(options.folder, site)
+    size = sum(map(len, site.values()))
+    if options.json:
+        say_json({"folder": str(options.folder), "files": len(site), "bytes": size})
+    else:
+        say(texts("cli.export.done", folder=options.folder, count=len(site), size=size / 1e6))
+    return 0

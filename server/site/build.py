@@ -1,0 +1,122 @@
+"""Every file of a site. docs/development.md describes how they work together."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from lesson import ASSETS
+from lesson.course import PAGES
+from lesson.story import story
+from lesson.texts import FALLBACK, languages, texts_for
+from server.site import documents, licences, packages, runtime, simulator_links, tools
+from server.site.documents import Documents, folder_of
+from server.site.fonts import fonts
+from server.site.host import Json
+from server.site.prepared import Pack
+from server.site.tools import Files
+from ui import frame
+from ui.host import Host
+from ui.kit.prose import tag
+
+_SCRIPTS = ("lib/**/*.js", "views/*.js", "site/*.js")
+_NOT_MODULES = ("site/start.js", "site/service-worker.js")
+_IMPORT = re.compile(r'^import [^;]*?"(\.[^"]+)";', re.MULTILINE)
+_ONLY_WITHOUT_PYTHON = "simulator/"  # and so not kept for offline use
+
+
+def build(address: str | None, take_home: str | None) -> Files:
+    """The folders that are named after their content come first, and what names them last."""
+    font_files, font_rules = fonts()
+    third_party = runtime.python_files() | font_files
+    third_party["plotly.js"] = packages.PLOTLY.files()["plotly-basic.min.js"]
+    third_party["fonts.css"] = font_rules.encode()
+    vendor = f"runtime-{tools.digest(third_party)}/"
+
+    site = Host("", {}, take_home=take_home, in_browser=True, chart_script=f"{vendor}plotly.js")
+    packs, moves = _packs(site)
+    own = _own_files(packs, moves)
+    pictures = tools.read(ASSETS / "site", "*.png")
+    # The documents name this folder, so what they are made from counts towards its name.
+    recipe = tools.read(ASSETS.parent, "server/site/*.py", "assets/js/**/*.js", "LICENSE")
+    app = f"app-{tools.digest(own | pictures | recipe | {vendor: str(address).encode()})}/"
+
+    files = {vendor + name: file for name, file in third_party.items()}
+    files |= {app + name: file for name, file in own.items()}
+    python = (
+        f"{vendor}{name}.bin" for name in ("emscripten", "interpreter", "stdlib", "libraries")
+    )
+    settings = {
+        "app": app,
+        "runtime": vendor,
+        "styles": [f"{vendor}fonts.css", f"{app}lesson.css"],
+        "python": {name: len(files[name]) for name in (*python, f"{app}lesson.bin")},
+        "chart_script": site.chart_script,
+        "take_home": take_home,
+        "simulator": simulator_links.description(),
+    }
+    files |= pictures | {"manifest.json": documents.manifest(), ".nojekyll": b""}
+    pages = dict(_documents(Documents(settings, address), packs, own))
+    unneeded = (app + _ONLY_WITHOUT_PYTHON, "preview-", ".")
+    kept = {"app": app, "runtime": vendor, "documents": [*pages]}
+    offline = kept | {"files": [name for name in files if not name.startswith(unneeded)]}
+    worker = (ASSETS / "js" / "site" / "service-worker.js").read_text("utf-8")
+    files |= {f"{folder}index.html": page.encode() for folder, page in pages.items()}
+    return files | {"service-worker.js": f"const SITE = {json.dumps(offline)};\n{worker}".encode()}
+
+
+def _packs(site: Host) -> tuple[dict[tuple[str, str], Json], list[Json]]:
+    packs, moves = {}, list[Json]()
+    for language in languages():
+        for page in PAGES:
+            pack = Pack(replace(site, page=page, languages=[language]), moves=moves)
+            packs[page, language] = pack.filled()
+    return packs, moves
+
+
+def _own_files(packs: dict[tuple[str, str], Json], moves: list[Json]) -> Files:
+    scripts = tools.read(ASSETS / "js", *_SCRIPTS)
+    files = {name: script for name, script in scripts.items() if name not in _NOT_MODULES}
+    files["lesson.css"] = f"{frame.stylesheet('site/*.css')} {frame.stylesheet()}".encode()
+    files["lesson.bin"] = runtime.lesson_archive()
+    for (page, language), pack in packs.items():
+        files[f"screens/{page}-{language}.bin"] = tools.compressed_json(pack | {"moves": moves})
+    tables = simulator_links.tables(len(story(texts_for(FALLBACK)).words))
+    return files | {_ONLY_WITHOUT_PYTHON + name: table for name, table in tables.items()}
+
+
+def _documents(
+    maker: Documents, packs: dict[tuple[str, str], Json], own: Files
+) -> Iterator[tuple[str, str]]:
+    for (name, language), pack in packs.items():
+        first = [*_flattened(pack["screens"][0]["elements"], pack["elements"])]
+        views = (f"views/{each['payload']['view']}.js" for each in first if "payload" in each)
+        # Without the page's own styles and the header, whose controls need scripts.
+        markup = "".join([each["markup"] for each in first if "markup" in each][2:])
+        modules = _with_imports(["site/main.js", *views], own)
+        page = PAGES[name]
+        yield folder_of(page.path, language), maker.page(page, language, modules, markup)
+    for language in languages():
+        texts = texts_for(language, True)
+        no_votes = tag("p", texts.html("site.no_votes.lede"), css="lede")
+        title = texts("site.no_votes.title")
+        yield folder_of("join", language), maker.plain("join", language, title, no_votes)
+    title = texts_for(FALLBACK)("site.licences")
+    yield "licences/", maker.plain("licences", FALLBACK, title, licences.markup(), translated=False)
+
+
+def _flattened(numbers: list[int], elements: list[Json]) -> Iterator[Json]:
+    for element in map(elements.__getitem__, numbers):
+        yield element
+        yield from _flattened(element.get("children", []), elements)
+
+
+def _with_imports(modules: Iterable[str], scripts: Files) -> list[str]:
+    """So that a browser can ask for them all at once."""
+    found = [*dict.fromkeys(modules)]
+    for module in found:
+        for relative in _IMPORT.findall(scripts[module].decode()):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(module), relative))
+            found += [path] * (path not in found)
+    return found

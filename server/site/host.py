@@ -1,0 +1,96 @@
+"""One tab of the static site. This runs in Pyodide, called by assets/js/site/worker.js."""
+
+import json
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, assert_never
+
+from lesson.serving.log_summary import SUMMARY_FORMAT
+from lesson.serving.server_log import LogReader
+from pages import SCREENS
+from server.site.classroom import StoredClassroom
+from sim.errors import DraftlabError
+from ui import frame
+from ui.drawing import Screens, current_texts
+from ui.host import Element, Figure, Group, Host, Html, View
+from ui.kit import prose
+from ui.kit.steps import Step
+
+Json = dict[str, Any]
+
+
+@dataclass
+class SiteTab:
+    state: dict[str, Any] = field(default_factory=dict)
+    room: StoredClassroom = field(default_factory=StoredClassroom)
+
+    def respond(self, request: str) -> str:
+        """Both are JSON: see `ask` in assets/js/site/main.js."""
+        asked, room = json.loads(request), self.room
+        host = Host(
+            asked["page"],
+            dict(asked["query"]),
+            self.state,
+            asked["languages"],
+            classroom=room,
+            addresses=lambda: [asked["root"]],
+            take_home=asked["take_home"],
+            in_browser=True,
+            chart_script=asked["chart_script"],
+        )
+        with room.opened(asked["votes"]):
+            try:
+                elements = frame.respond(host, SCREENS, asked["message"])
+            except Exception:  # the header stays, and the actions are still answered
+                logging.getLogger(__name__).exception("A page failed")
+                elements = frame.respond(host, every_screen(_apologise))
+        drawn = [as_json(element) for element in elements]
+        return json.dumps({"elements": drawn, "query": [*host.query.items()], "votes": room.news})
+
+
+@dataclass
+class LogReading:
+    """What server/log_route.py does for a server."""
+
+    _reader: LogReader = field(default_factory=LogReader)
+    _refused: str | None = None
+
+    def feed(self, piece: Any) -> bool:
+        """`piece` is a JavaScript buffer. Returns whether more is wanted."""
+        try:
+            self._reader.feed(piece.to_bytes())
+        except DraftlabError as error:
+            self._refused = error.code
+        return not self._refused
+
+    def finish(self) -> str:
+        try:
+            if not self._refused:
+                return json.dumps({"summary": SUMMARY_FORMAT.dumps(self._reader.finish())})
+        except DraftlabError as error:
+            self._refused = error.code
+        return json.dumps({"refused": self._refused})
+
+
+def as_json(element: Element) -> Json:
+    """For assets/js/site/draw.js."""
+    match element:
+        case Html(markup):
+            return {"kind": "html", "markup": markup}
+        case View(key, payload):
+            return {"kind": "view", "key": key, "payload": payload}
+        case Figure(figure, description, width):
+            return {"kind": "figure", "figure": figure, "description": description, "width": width}
+        case Group(name, children):
+            return {"kind": "group", "key": name, "children": [*map(as_json, children)]}
+        case _:
+            assert_never(element)
+
+
+def every_screen(draw: Callable[[Step], None]) -> Screens:
+    return {page: dict.fromkeys(steps, draw) for page, steps in SCREENS.items()}
+
+
+def _apologise(_: Step) -> None:
+    prose.show(prose.notice(current_texts()("errors.unexpected"), problem=True))

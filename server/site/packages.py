@@ -1,0 +1,122 @@
+"""What a site is built from: pinned packages, fetched by npm and pip and checked by hash."""
+
+import hashlib
+import io
+import sys
+import tarfile
+import tempfile
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from server.site import tools
+from server.site.tools import Files
+from sim.errors import DraftlabError
+
+_PYODIDE_WHEELS = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32")
+
+
+@dataclass(frozen=True)
+class Package:
+    name: str
+    version: str
+    sha256: str
+    is_wheel: bool = False  # or else from npm
+
+    def archive(self) -> bytes:
+        return tools.cached(self.sha256, self._download, self._is_genuine)
+
+    def is_cached(self) -> bool:
+        return tools.cache_file(self.sha256).is_file()
+
+    def files(self) -> Files:
+        if self.is_wheel:
+            return tools.unzipped(self.archive())
+        with tarfile.open(fileobj=io.BytesIO(self.archive())) as tar:
+            members = ((each.name, tar.extractfile(each)) for each in tar)
+            return {name.removeprefix("package/"): file.read() for name, file in members if file}
+
+    def _is_genuine(self, archive: bytes) -> bool:
+        return hashlib.sha256(archive).hexdigest() == self.sha256
+
+    def _download(self) -> bytes:
+        name = f"{self.name} {self.version}"
+        with tempfile.TemporaryDirectory() as folder:
+            tools.run(self._command(), Path(folder), "package_unavailable", name=name)
+            for file in Path(folder).iterdir():
+                if file.is_file() and self._is_genuine(archive := file.read_bytes()):
+                    return archive
+        raise DraftlabError("package_altered", name=name)
+
+    def _command(self) -> list[str]:
+        if not self.is_wheel:
+            return [
+                tools.node_tool("npm"),
+                "pack",
+                "--ignore-scripts",
+                f"{self.name}@{self.version}",
+            ]
+        if not find_spec("pip"):
+            raise DraftlabError("no_pip")
+        only_that = ("--no-deps", "--only-binary=:all:", f"{self.name}=={self.version}")
+        return [sys.executable, "-m", "pip", "download", *_PYODIDE_WHEELS, *only_that]
+
+
+PYODIDE = Package(
+    "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
+)
+PLOTLY = Package(
+    "plotly.js-basic-dist-min",
+    "4.2.0",
+    "58567c92c45bea6c7813c9b43defa118baec278f7abba56ab5d67e6be81b672c",
+)
+SANS = Package(
+    "@fontsource-variable/source-sans-3",
+    "5.3.1",
+    "dfa23bee63f9cc5c2871149a453215093bd8f1b694a5c1d999ecdc7560435fcf",
+)
+SERIF = Package(
+    "@fontsource-variable/source-serif-4",
+    "5.3.2",
+    "6b6db345f62d6ea1fa123f170825cf59c1cfb581f385968cd0fe288de1cb3c65",
+)
+MONO = Package(
+    "@fontsource-variable/source-code-pro",
+    "5.3.1",
+    "1dcc7f2c5f4cae190ed582852a0180eebe87084cac9d06de7429e44c31a39a38",
+)
+WHEELS = tuple(
+    Package(*pin, is_wheel=True)
+    for pin in (
+        (
+            "beautifulsoup4",
+            "4.15.0",
+            "d6f88de62e1d4e38ecb1077eb9724cd0eff29d2a08ca16a401e9b9e93f117cf9",
+        ),
+        ("fsrs", "6.3.4", "53c9f3fa971cbb7cc8e16e920b7cb83720e82e9139d0b622a3954cd2444e36b1"),
+        # No final release has a wheel for this Pyodide.
+        ("numpy", "2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8"),
+        (
+            "platformdirs",
+            "4.16.0",
+            "b1e850499b77dd0c1d949a34c72f54efa964c59e66eb94bcc9ea05ceeb33dc18",
+        ),
+        ("segno", "1.6.6", "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7"),
+        ("soupsieve", "4.1.6", "85558f511c7d71e6695637939f3ff5997d54100abeca44df0d02903fe9368808"),
+        (
+            "typing_extensions",
+            "4.16.0",
+            "481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8",
+        ),
+    )
+)
+# Only for the export: Pyodide imports the first under Node.js, and ships no licence texts.
+WS = Package("ws", "8.23.4", "59990f8b4b3109a7ad3ce00796bf5bfc59a87e2897e9d104b799e0517339ac76")
+LICENCE_TEXTS = Package(
+    "spdx-license-list",
+    "6.12.0",
+    "54cc8d13086187333ca1457c8edaa06d9a412144f076aa7f7c1b59c4f3b0a1ef",
+)
+
+SHIPPED = (PYODIDE, PLOTLY, SANS, SERIF, MONO, *WHEELS)
+ALL = (*SHIPPED, WS, LICENCE_TEXTS)

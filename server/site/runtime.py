@@ -1,0 +1,99 @@
+"""Python for the browser: Pyodide, the libraries and the lesson, trimmed and compiled."""
+
+import json
+import re
+import tempfile
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from lesson import ASSETS
+from server.site import packages, tools
+from server.site.tools import Files
+
+_HERE = Path(__file__).parent
+_PRECOMPILE = ASSETS / "js" / "site" / "precompile.mjs"
+# For terminals, networks, processes and debugging, and codecs that no supported file uses.
+_UNUSED_STDLIB = re.compile(
+    r"(_pyrepl|_pydatetime|_pyio|argparse|bdb|cProfile|concurrent/interpreters|dbm|doctest|ftplib"
+    r"|email/(_header_value_parser|mime)|http/(cookie\w+|server)|imaplib|logging/(config|handlers)"
+    r"|mailbox|modulefinder|multiprocessing|optparse|pdb|pickletools|plistlib|poplib|profile|pstats"
+    r"|pydoc|smtplib|socketserver|trace|unittest|wave|wsgiref|xml/(dom|etree)|xmlrpc)[./]"
+    r"|encodings/(?!__init__|aliases|ascii|charmap|cp1252|cp437|idna|latin_1|utf_|\w+_escape)"
+)
+_UNUSED_IN_WHEELS = re.compile(
+    r"numpy/(f2py|fft|ma|polynomial|testing|_pyinstaller|random/_examples)/"
+    r"|.*(/tests/|_tests\.|/lapack_lite\.|/conftest\.py)"
+)
+_LESSON = ("lesson/**/*.py", "models/*.py", "pages/*.py", "sim/**/*.py", "ui/**/*.py")
+_HOST = ("server/__init__.py", *(f"server/site/{n}.py" for n in ("__init__", "classroom", "host")))
+_SHOWN_AS_SOURCE = "sim/rule.py"
+
+
+def python_files() -> Files:
+    """They change only with the pins, so a browser keeps them from one export to the next."""
+    return _cached("python", {}, _python_files)
+
+
+def lesson_archive() -> bytes:
+    root = ASSETS.parent
+    modules = tools.read(root, *_LESSON, *_HOST)
+    files = _cached("lesson", modules, lambda: _compiled(modules))
+    # Beside its source, Python looks for a module's bytecode elsewhere, so it compiles this one.
+    files[_SHOWN_AS_SOURCE] = modules[_SHOWN_AS_SOURCE]
+    files |= tools.read(
+        root, "assets/texts/*/*.toml", "assets/runs/*.json", "assets/css/pages/*.css"
+    )
+    for name, heads in tools.read(root, "assets/heads/*.safetensors").items():
+        files[name] = heads[: 8 + int.from_bytes(heads[:8], "little")]  # the card, and no weights
+    return tools.compressed(tools.zipped(files))
+
+
+def _python_files() -> Files:
+    pyodide = packages.PYODIDE.files()
+    stdlib = tools.unzipped(pyodide["python_stdlib.zip"])
+    stdlib = {name: file for name, file in stdlib.items() if not _UNUSED_STDLIB.match(name)}
+    libraries = {
+        name: file
+        for wheel in packages.WHEELS
+        for name, file in wheel.files().items()
+        if name.endswith((".py", ".so")) and not _UNUSED_IN_WHEELS.match(name)
+    }
+    no_packages = json.loads(pyodide["pyodide-lock.json"]) | {"packages": {}}
+    return {
+        "pyodide-lock.js": f"export default {json.dumps(no_packages)};".encode(),
+        # Many hosts do not know that .mjs is JavaScript.
+        "pyodide.js": pyodide["pyodide.mjs"],
+        "emscripten.bin": tools.compressed(pyodide["pyodide.asm.mjs"]),
+        "interpreter.bin": tools.compressed(pyodide["pyodide.asm.wasm"]),
+        "stdlib.bin": tools.compressed(tools.zipped(_compiled(stdlib))),
+        "libraries.bin": tools.compressed(tools.zipped(_compiled(libraries))),
+    }
+
+
+def _compiled(files: Files) -> Files:
+    """With each module replaced by its bytecode."""
+    node = tools.node_tool("node")
+    modules = {name: file for name, file in files.items() if name.endswith(".py")}
+    ws = {f"node_modules/ws/{name}": file for name, file in packages.WS.files().items()}
+    scripts = {file.name: file.read_bytes() for file in (_PRECOMPILE, _HERE / "bytecode.py")}
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        tools.write(packages.PYODIDE.files() | ws | scripts, folder)
+        (folder / "sources.zip").write_bytes(tools.zipped(modules))
+        tools.run([node, _PRECOMPILE.name], folder, "precompile_failed")
+        results = tools.unzipped((folder / "results.zip").read_bytes())
+    return {name: file for name, file in files.items() if name not in modules} | results
+
+
+def _cached(kind: str, inputs: Files, make: Callable[[], Files]) -> Files:
+    recipe = tools.read(_HERE, "bytecode.py", "packages.py", "runtime.py")
+    name = f"{kind}-{tools.digest(inputs | recipe | {'': _PRECOMPILE.read_bytes()})}.zip"
+    return tools.unzipped(tools.cached(name, lambda: tools.zipped(make()), _is_whole))
+
+
+def _is_whole(archive: bytes) -> bool:
+    with suppress(zipfile.BadZipFile):  # which a failed checksum raises too
+        return bool(tools.unzipped(archive))
+    return False
