@@ -37,12 +37,12 @@ def _preview(browser: Browser, url: str, language: str) -> None:
     """1200 × 630, of the first guided round once it has been judged."""
     texts = texts_for(language)
     page = browser.new_page(
-        viewport={"width": 1000, "height": 525}, device_scale_factor=1.2, reduced_motion="reduce"
+        viewport={"width": 800, "height": 420}, device_scale_factor=1.5, reduced_motion="reduce"
     )
     page.goto(f"{url}simulator?step=round&theme=light&lang={language}")
     page.get_by_role("button", name=texts("player.step"), exact=True).click(click_count=2)
     page.locator(".card.rejected").wait_for()
-    title = f'<h1 style="margin:0;font-size:34px">{escape(texts("site.title"))}</h1>'
+    title = f'<h1 style="margin:0;font-size:27px">{escape(texts("site.title"))}</h1>'
     page.get_by_test_id("stage").evaluate(_ONLY_THE_STAGE, title)
     page.screenshot(path=FOLDER / f"preview-{language}.png")
 

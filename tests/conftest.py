@@ -26,6 +26,16 @@ def texts():
 
 
 @pytest.fixture(scope="session")
+def exported(tmp_path_factory):
+    """The folder of a static site. The first export on a machine downloads its runtime."""
+    from cli.main import run
+
+    folder = tmp_path_factory.mktemp("www") / "my.course"
+    assert run(["export", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """Folders of a tiny random target and of a noisy copy of it, which drafts."""
     from tests.tiny_models import save_pair

@@ -23,7 +23,7 @@ _POLICY = (
     "'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'none'"
 )
-_BEFORE_THE_LESSON = ("link.offline", "needs.host", "needs.browser")  # of site.toml
+_BEFORE_THE_LESSON = ("link.offline", "needs.host", "needs.browser", "too_much")  # of site.toml
 
 
 def folder_of(path: str, language: str) -> str:

@@ -3,10 +3,13 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.hosts import file_host
 from benchmarks.stage import chromium, served
 
 expect.set_options(timeout=15_000)
 PROJECTOR, PHONE = (1280, 720), (360, 740)
+POLICY = "Content Security Policy"
+on_both_hosts = pytest.mark.parametrize("host", ["server", "site"], indirect=True)
 
 # As `draftlab` starts where torch is not installed.
 WITHOUT_TORCH = (
@@ -31,8 +34,20 @@ def server():
         yield running
 
 
+@pytest.fixture(scope="session")
+def site(exported):
+    """Below the root of a host that adds nothing."""
+    with file_host(exported.parent, f"{exported.name}/") as published:
+        yield published
+
+
 @pytest.fixture
-def visit(browser, server):
+def host(request):
+    return request.getfixturevalue(getattr(request, "param", "server"))
+
+
+@pytest.fixture
+def visit(browser, host):
     """Opens a page as a new visitor. A script error or an outside request fails the test."""
     contexts, troubles = [], []
 
@@ -40,14 +55,14 @@ def visit(browser, server):
         if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
             troubles.append(request.url)
 
-    def open_page(path="", *, size=PROJECTOR, at=server, script=None, **options):
+    def open_page(path="", *, size=PROJECTOR, at=host, script=None, **options):
         viewport = {"width": size[0], "height": size[1]}
-        context = browser.new_context(
-            viewport=viewport, base_url=at.url, **{"locale": "en-GB"} | options
-        )
+        usual = {"locale": "en-GB", "service_workers": "block"}
+        context = browser.new_context(viewport=viewport, base_url=at.url, **usual | options)
         context.set_default_timeout(15_000)
         context.on("request", watch)
         context.on("weberror", lambda error: troubles.append(error.error))
+        context.on("console", lambda said: POLICY in said.text and troubles.append(said.text))
         if script:
             context.add_init_script(script)
         contexts.append(context)

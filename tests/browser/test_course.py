@@ -12,7 +12,7 @@ from lesson.questions.quiz import QUESTIONS, SURVIVORS, quiz_round
 from lesson.story import story
 from lesson.texts import languages, texts_for
 from pages import SCREENS
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import PHONE, on_both_hosts
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async () => (await axe.run(".dl, .stPlotlyChart")).violations
@@ -31,7 +31,7 @@ def inspect(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_role("alert")).to_have_count(0)
     if page.evaluate("typeof axe") == "undefined":
-        page.add_script_tag(path=AXE)
+        page.evaluate(AXE.read_text("utf-8"))  # the site's policy refuses a script tag
     assert page.evaluate(SERIOUS) == [], page.url
     assert not page.evaluate(SIDEWAYS), page.url
 
@@ -73,6 +73,7 @@ class Learner:
         expect(self.page.locator("h1")).to_have_text(self.texts(f"{title_key}.title"))
 
 
+@on_both_hosts
 @pytest.mark.parametrize("language", languages())
 def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
     page, texts = visit(size=PHONE, locale=language, reduced_motion="reduce"), texts_for(language)
@@ -181,6 +182,7 @@ def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
     inspect(page)
 
 
+@on_both_hosts
 @pytest.mark.parametrize("language", languages())
 def test_the_deeper_pages_on_a_small_phone(visit, language):
     page = visit(size=PHONE, locale=language, reduced_motion="reduce")
@@ -191,6 +193,7 @@ def test_the_deeper_pages_on_a_small_phone(visit, language):
         inspect(page)
 
 
+@on_both_hosts
 def test_sampling_follows_the_dragged_distributions_and_a_broken_rule_shows(visit):
     page = visit("sampling")
     expect(page.locator(".side-by-side").last).to_contain_text("It adds up to 70%")
@@ -210,6 +213,7 @@ def test_sampling_follows_the_dragged_distributions_and_a_broken_rule_shows(visi
     expect(page.locator("pre")).to_contain_text("if coin() * q[i][token] < wanted[token]:")
 
 
+@on_both_hosts
 def test_a_wrong_answer_links_to_the_setting_that_refutes_it(visit):
     page = visit("simulator?step=prove")
     page.get_by_role("button", name="Nothing: the pass is lost").click()
@@ -219,6 +223,7 @@ def test_a_wrong_answer_links_to_the_setting_that_refutes_it(visit):
     expect(page.locator(".verdict.bad")).to_be_visible()
 
 
+@on_both_hosts
 def test_a_term_opens_in_place_and_leads_to_the_glossary_and_back(visit):
     page = visit("why?step=mask&lang=es")
     page.get_by_role("link", name="máscara causal").click()
@@ -230,6 +235,7 @@ def test_a_term_opens_in_place_and_leads_to_the_glossary_and_back(visit):
     expect(page.locator("h1")).to_have_text("Nadie tiene que esperar")
 
 
+@on_both_hosts
 def test_back_does_not_undo_the_choice_of_language(visit):
     page = visit("why?step=mask")
     page.locator("a.next").click()

@@ -8,11 +8,12 @@ from lesson import recordings
 from lesson.serving.server_log import EXAMPLE
 from lesson.texts import languages
 from sim.drafters.kinds import DRAFTERS
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import PHONE, on_both_hosts
 from tests.browser.test_course import inspect
 from tests.lesson.test_server_log import OLDEST_LLAMA
 
 
+@on_both_hosts
 @pytest.mark.parametrize("language", languages())
 def test_both_pages_on_a_small_phone(visit, language):
     page = visit("drafters", size=PHONE, locale=language, reduced_motion="reduce")
@@ -32,6 +33,7 @@ def test_both_pages_on_a_small_phone(visit, language):
         inspect(page)
 
 
+@on_both_hosts
 def test_the_results_wait_for_a_bet_and_come_from_the_recordings(visit):
     page, runs = visit("drafters?step=compare"), recordings.recorded_drafters("code")
     expect(page.locator(".contest")).to_have_count(0)
@@ -45,6 +47,7 @@ def test_the_results_wait_for_a_bet_and_come_from_the_recordings(visit):
     expect(page.locator(".aside").first).to_contain_text("A miniature")
 
 
+@on_both_hosts
 def test_the_lit_path_is_what_was_written_and_the_mask_shows_ancestors_only(visit):
     page = visit("drafters?step=tree&drafter=eagle")
     run = recordings.recorded_drafters("code")["eagle"]
@@ -80,6 +83,7 @@ def test_every_drafter_runs_live(visit, tiny, tiny_heads):
         expect(page.locator(".contest .meter.green")).to_have_count(len(DRAFTERS))
 
 
+@on_both_hosts
 def test_the_guess_is_graded_by_measurements_and_the_switch_saves_a_full_server(visit):
     page = visit("serving")
     page.get_by_role("slider").fill("4")
@@ -97,6 +101,7 @@ def test_the_guess_is_graded_by_measurements_and_the_switch_saves_a_full_server(
     expect(page.get_by_role("switch")).to_be_checked()
 
 
+@on_both_hosts
 def test_a_log_is_pasted_or_opened_and_leads_to_the_simulator(visit):
     page = visit("serving?step=log")
     field = page.get_by_role("textbox", name="Paste")
@@ -120,6 +125,7 @@ def test_a_log_is_pasted_or_opened_and_leads_to_the_simulator(visit):
     expect(page.get_by_role("slider", name="Draft window")).to_have_value("5")
 
 
+@on_both_hosts
 def test_the_longest_chain_can_be_read_on_a_phone_and_a_projector(visit):
     rounds = recordings.recorded_drafters("code")["model"].speculative.rounds
     number = max(range(len(rounds)), key=lambda index: len(rounds[index].drafted)) + 1

@@ -1,35 +1,32 @@
 """?figure=1 in another site's page, and the share control."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.hosts import file_host
+from tests.browser.conftest import on_both_hosts
 from tests.browser.test_course import inspect
 
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, {get() { throw new DOMException("Blocked"); }});"""
 NO_CLIPBOARD = "delete Navigator.prototype.clipboard; document.execCommand = () => false;"
+HEIGHTS = "all => all.map(each => each.scrollHeight)"
 SELECTED = "field => field.value.slice(field.selectionStart, field.selectionEnd)"
 
 
 @pytest.fixture
 def course_page(tmp_path):
     """Puts HTML in a page at a second origin, and returns that page's address."""
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
-        threading.Thread(target=site.serve_forever, daemon=True).start()
+    with file_host(tmp_path) as other:
 
         def publish(markup):
             (tmp_path / "index.html").write_text(f"<meta charset=utf-8>{markup}", "utf-8")
-            return f"http://127.0.0.1:{site.server_port}/"
+            return other.url
 
         yield publish
-        site.shutdown()
 
 
+@on_both_hosts
 @pytest.mark.parametrize("script", [None, NO_STORAGE], ids=["storage", "no storage"])
 def test_the_shared_code_is_a_working_figure_on_another_site(visit, course_page, script):
     page = visit("predict?step=costly&theme=dark", locale="es", script=script)
@@ -43,13 +40,14 @@ def test_the_shared_code_is_a_working_figure_on_another_site(visit, course_page,
     expect(figure.locator(".site, .steps, .next").filter(visible=True)).to_have_count(0)
     expect(figure.locator(".lede")).to_contain_text("0,30", use_inner_text=True)  # the givens
     expect(figure.locator(".lede")).to_be_in_viewport()
-    assert figure.get_by_test_id("stMain").evaluate("e => e.scrollHeight") == 520
+    assert max(figure.locator("html, [data-testid=stMain]").evaluate_all(HEIGHTS)) == 520
     with page.expect_popup() as opened:
         figure.get_by_role("link", name="Abrir la lección completa").click()
     expect(opened.value.locator(".site")).to_be_visible()
     assert opened.value.url.endswith("/predict?step=costly&theme=dark&lang=es")
 
 
+@on_both_hosts
 def test_a_figure_stays_one_and_other_pages_open_beside_it(visit):
     page = visit("drafters?step=tree&figure=1", size=(760, 520))
     page.locator("a.pill:not([aria-current])").first.click()
@@ -65,6 +63,7 @@ def test_a_figure_stays_one_and_other_pages_open_beside_it(visit):
     expect(opened.value.locator(".site")).to_be_visible()
 
 
+@on_both_hosts
 def test_sharing_copies_the_settings_as_they_are_now(visit):
     page = visit("simulator?step=sliders", permissions=["clipboard-read", "clipboard-write"])
     page.get_by_role("slider", name="Draft window").fill("7")
@@ -77,10 +76,11 @@ def test_sharing_copies_the_settings_as_they_are_now(visit):
     inspect(page)
 
 
-def test_without_a_clipboard_the_address_is_selected_and_not_called_copied(visit, server):
+@on_both_hosts
+def test_without_a_clipboard_the_address_is_selected_and_not_called_copied(visit, host):
     page = visit("glossary", script=NO_CLIPBOARD)
     page.locator("h1").evaluate("title => title.dataset.share = './why?step=mask'")
     page.locator("h1").click()
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("dialog")).to_contain_text("copy it yourself")
-    assert page.locator("dialog textarea").evaluate(SELECTED) == f"{server.url}why?step=mask"
+    assert page.locator("dialog textarea").evaluate(SELECTED) == f"{host.url}why?step=mask"

@@ -2,19 +2,15 @@
 
 import asyncio
 import json
-import shutil
 import signal
 import socket
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
 
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import hosts
 from benchmarks.clients import Phone, Tab, fetch, presenter_cookie
-from benchmarks.stage import free_port, wait_until_listening
 from cli.launch import ROOT
 from lesson.classroom.votes import MOST_PHONES, Votes
 from lesson.serving.server_log import EXAMPLE
@@ -161,34 +157,11 @@ def run(coroutine):
         return pool.submit(asyncio.run, coroutine).result()
 
 
-@dataclass
-class Proxy:
-    port: int
-
-    @property
-    def url(self):
-        return f"http://127.0.0.1:{self.port}/draftlab/"
-
-
-@contextmanager
 def nginx(folder, upstream):
-    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-    if not program:
+    if not hosts.NGINX:
         pytest.skip("nginx is not installed")
-    port, documented = free_port(), (ROOT / "docs" / "nginx.conf").read_text()
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    (folder / "nginx.conf").write_text(
-        "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;"
-        + "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-        + f"server {{ listen 127.0.0.1:{port};\n{documented.replace('8501', str(upstream))} }} }}"
-    )
-    process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
-    try:
-        wait_until_listening(process, port)
-        yield Proxy(port)
-    finally:
-        process.kill()
-        process.wait()
+    documented = (ROOT / "docs" / "nginx.conf").read_text()
+    return hosts.nginx(folder, documented.replace("8501", str(upstream)), "draftlab/")
 
 
 def test_nginx_passes_a_host_on_when_the_request_has_no_such_header(tmp_path):

@@ -12,6 +12,7 @@ from lesson.runs.drafting_game import opening_length
 from models.catalog import PairChoice
 from sim.records import timing
 from sim.records.run import RUN_FORMAT
+from tests.browser.conftest import on_both_hosts
 from tests.fake_hub import fake_hub
 from tests.runs import timed_run
 from tests.scripts.stand_in import StandInInstaller
@@ -63,6 +64,7 @@ def test_the_page_goes_live_when_the_installation_ends(visit, tmp_path):
         expect(page.locator(".notice")).to_have_count(0)
 
 
+@on_both_hosts
 def test_selecting_a_token_shows_what_each_model_wanted(visit):
     page = visit("live?recording=explain")
     correction = page.locator(".inspector .rows .correction").first
@@ -74,6 +76,7 @@ def test_selecting_a_token_shows_what_each_model_wanted(visit):
     expect(page.locator(".inspection")).not_to_contain_text("own choice")
 
 
+@on_both_hosts
 def test_one_click_takes_the_measured_values_to_the_simulator(visit):
     page = visit("live?step=clock&recording=story")
     measured = timing.measure(recorded_run("story"))
@@ -88,6 +91,7 @@ def test_one_click_takes_the_measured_values_to_the_simulator(visit):
         expect(page.get_by_role("slider", name=name)).to_have_value(f"{round(value, 2):g}")
 
 
+@on_both_hosts
 def test_saved_runs_open_and_bad_files_lose_nothing(visit):
     page = visit("live?recording=code", reduced_motion="reduce")
     with page.expect_download() as saving:

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import on_both_hosts
 from tests.browser.test_stage import LENGTHS
 
 
@@ -9,6 +10,7 @@ def lock(page, value):
     page.get_by_role("button", name="Lock my guess").click()
 
 
+@on_both_hosts
 def test_the_curve_appears_only_after_the_guess_is_locked(visit):
     page = visit("predict?step=costly")
     page.get_by_role("slider").fill("30")
@@ -26,6 +28,7 @@ def test_the_curve_appears_only_after_the_guess_is_locked(visit):
     expect(page.get_by_role("slider")).to_be_disabled()
 
 
+@on_both_hosts
 def test_a_locked_guess_survives_a_reload_and_a_change_of_language(visit):
     page = visit("predict?step=window")
     lock(page, 5)
@@ -40,6 +43,7 @@ def test_a_locked_guess_survives_a_reload_and_a_change_of_language(visit):
     expect(page.locator(".js-plotly-plot, .verdict")).to_have_count(0)
 
 
+@on_both_hosts
 def test_generated_cases_replay_and_open_in_the_simulator(visit):
     page = visit("predict?step=practice")
     lock(page, 50)
@@ -53,6 +57,7 @@ def test_generated_cases_replay_and_open_in_the_simulator(visit):
     expect(page.get_by_role("slider", name="Draft window", exact=True)).to_have_value(best)
 
 
+@on_both_hosts
 def test_the_race_waits_for_the_bet(visit):
     page = visit("?step=race")
     page.get_by_role("button", name="Later").click()
@@ -67,6 +72,7 @@ def test_the_race_waits_for_the_bet(visit):
     )
 
 
+@on_both_hosts
 def test_the_stage_follows_a_guess_and_the_clock_waits_for_the_reveal(visit):
     page = visit("predict?step=costly", reduced_motion="reduce")
     expect(page.locator(".card.accepted")).to_have_count(4)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from benchmarks.stage import served
 from lesson.progress.record import PROGRESS_FORMAT, Progress
 from lesson.progress.review import reviewed
+from tests.browser.conftest import on_both_hosts
 from tests.browser.test_live import open_file
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "progress-v1.json"
@@ -40,6 +41,7 @@ def test_an_open_tab_carries_on_after_a_server_restart(visit):
         expect(page.locator(".verdict.good")).to_be_visible()
 
 
+@on_both_hosts
 def test_two_tabs_add_up(visit):
     page = visit("predict")
     other = page.context.new_page()
@@ -51,6 +53,7 @@ def test_two_tabs_add_up(visit):
     expect(other.get_by_text("Answers: 2.")).to_be_visible()
 
 
+@on_both_hosts
 def test_import_export_review_and_reset(visit):
     page = visit("progress")
     page.get_by_role("button", name="Import progress").wait_for()
@@ -82,6 +85,7 @@ def test_import_export_review_and_reset(visit):
     expect(page.get_by_text("Answers: 0.")).to_be_visible()
 
 
+@on_both_hosts
 def test_the_lesson_works_with_storage_blocked(visit):
     page = visit("predict?step=duel", script=BLOCK_STORAGE)
     answer_duel(page)
@@ -90,6 +94,7 @@ def test_the_lesson_works_with_storage_blocked(visit):
     expect(page.locator(".notice")).to_contain_text("blocks storage")
 
 
+@on_both_hosts
 def test_unreadable_progress_is_set_aside_and_not_erased(visit):
     newer = '{"format":"draftlab-progress","version":99}'
     seed = f"if (location.host) localStorage['draftlab.progress'] ??= '{newer}'"
@@ -100,6 +105,7 @@ def test_unreadable_progress_is_set_aside_and_not_erased(visit):
     assert page.evaluate("localStorage['draftlab.progress.unreadable']") == newer
 
 
+@on_both_hosts
 def test_a_write_that_this_tab_never_heard_of_is_merged_and_not_overwritten(visit):
     page = visit("predict?step=duel")
     page.get_by_role("button", name="B: right").wait_for()
@@ -109,6 +115,7 @@ def test_a_write_that_this_tab_never_heard_of_is_merged_and_not_overwritten(visi
     assert "home.speed" in page.evaluate(STORED)
 
 
+@on_both_hosts
 def test_guessing_again_does_not_cancel_the_review_of_a_miss(visit):
     page = visit("simulator?step=prove")
     page.get_by_role("button", name="Nothing: the pass is lost").click()
@@ -119,6 +126,7 @@ def test_guessing_again_does_not_cancel_the_review_of_a_miss(visit):
     expect(page.locator(".notice")).to_contain_text("10 minutes")
 
 
+@on_both_hosts
 def test_review_notices_a_question_falling_due_and_never_opens_an_old_answer(visit):
     page = visit("review")
     expect(page.locator(".notice")).to_contain_text("nothing to review")

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from benchmarks.stage import served
 from cli.launch import ROOT
 from lesson.course import PAGES
+from tests.server.site.test_folder import content
 
 WITH_ONLY_NUMPY = """
 import importlib, pkgutil, numpy, draftlab.sim
@@ -49,7 +50,7 @@ def test_streamlit_run(visit):
         assert_serves_the_lesson(visit, server)
 
 
-def test_an_installed_wheel_in_another_folder(visit, tmp_path):
+def test_an_installed_wheel_in_another_folder(visit, tmp_path, exported):
     ignored = shutil.ignore_patterns(
         ".venv", ".git", "node_modules", "build", "*.egg-info", "__pycache__", ".*_cache"
     )
@@ -71,6 +72,8 @@ def test_an_installed_wheel_in_another_folder(visit, tmp_path):
     elsewhere = tmp_path / "elsewhere"
     (elsewhere / "models").mkdir(parents=True)  # a user's own folders must not get in the way
     (elsewhere / "models" / "__init__.py").write_text("raise SystemExit('the wrong models')")
+    subprocess.run([home / "bin/draftlab", "export", "www"], cwd=elsewhere, check=True)
+    assert content(elsewhere / "www") == content(exported)
     command = (str(home / "bin/draftlab"), "--no-browser", "--port")
     with served(command=command, folder=elsewhere) as server:
         assert_serves_the_lesson(visit, server)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from lesson.story import story
 from sim.simulator import Setting, simulate
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import PHONE, on_both_hosts
 
 ROWS = """rows => rows.map(row => [...row.querySelectorAll(".token")].map(
     token => [token.textContent, token.classList[1]]))"""
@@ -24,7 +24,7 @@ def along(control, share):
     return box["x"] + 12 + share * (box["width"] - 24), box["y"] + box["height"] / 2
 
 
-def test_rows_follow_a_held_slider_with_no_round_trip(visit, server):
+def test_rows_follow_a_held_slider_with_no_round_trip(visit):
     page = visit("")
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", sent.append))
@@ -48,6 +48,7 @@ def test_rows_follow_a_held_slider_with_no_round_trip(visit, server):
     assert (counts[0], counts[-1]) == (36, 8)
 
 
+@on_both_hosts
 def test_a_finger_and_the_keyboard_work_too(visit):
     page = visit("simulator", size=PHONE, has_touch=True, is_mobile=True)
     control, touch = slider(page, "Acceptance rate"), page.context.new_cdp_session(page)
@@ -61,6 +62,7 @@ def test_a_finger_and_the_keyboard_work_too(visit):
     assert passes(page) == 6
 
 
+@on_both_hosts
 def test_the_browser_shows_what_sim_computes(visit, texts):
     page = visit("simulator?seed=9&verify=1.4")
     for rate, window, cost in (
@@ -86,6 +88,7 @@ def test_the_browser_shows_what_sim_computes(visit, texts):
             expect(page.get_by_test_id(f"{lane}-text")).to_have_text(texts("tokens.story"))
 
 
+@on_both_hosts
 def test_the_url_holds_the_run_through_a_reload_and_a_change_of_language(visit):
     page = visit("simulator", reduced_motion="reduce")
     slider(page, "Acceptance rate").fill("0.45")
@@ -100,6 +103,7 @@ def test_the_url_holds_the_run_through_a_reload_and_a_change_of_language(visit):
     assert passes(page) == 2
 
 
+@on_both_hosts
 def test_step_back_play_and_another_run(visit):
     page = visit("simulator?acceptance=1&window=12", reduced_motion="reduce")
     page.get_by_role("button", name="Step").click()
@@ -117,6 +121,7 @@ def test_step_back_play_and_another_run(visit):
     expect(slider(page, "Acceptance rate")).to_have_value("0.6")
 
 
+@on_both_hosts
 def test_bad_url_values_fall_back_with_a_notice(visit):
     page = visit("simulator?acceptance=<b>x</b>&window=13&cost=0,25&seed=-1&lang=xx&step=no")
     expect(page.locator(".notice")).to_contain_text("acceptance=<b>x</b>, window=13, seed=-1")
@@ -126,6 +131,7 @@ def test_bad_url_values_fall_back_with_a_notice(visit):
     assert values == ["0.7", "4", "0.25"]
 
 
+@on_both_hosts
 @pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_the_controls_and_their_effect_share_one_screen(visit, size, language):
@@ -134,6 +140,7 @@ def test_the_controls_and_their_effect_share_one_screen(visit, size, language):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
+@on_both_hosts
 def test_a_bare_link_to_the_page_resets_dragged_sliders(visit):
     page = visit("simulator?step=sliders")
     slider(page, "Acceptance rate").fill("0.2")

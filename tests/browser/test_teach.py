@@ -11,6 +11,7 @@ from benchmarks.stage import DRAFTLAB
 from lesson.texts import languages
 from pages.teach import SLIDES
 from tests.browser.classroom import KEY, arrived, classroom, click, phone, unlock
+from tests.browser.conftest import on_both_hosts
 from tests.browser.test_course import inspect
 from ui.classroom import deck
 
@@ -89,6 +90,7 @@ def test_every_beat_fits_every_projector(visit, room, language):
     assert faults == {}
 
 
+@on_both_hosts
 def test_the_clicker_wins_over_a_slider_and_f5_keeps_the_place(visit):
     page = visit("teach?cut=15&step=sliders")  # on its own laptop it needs no key
     arrived(page, "sliders/show")

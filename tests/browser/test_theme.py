@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.classroom import arrived, classroom, click
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import PHONE, on_both_hosts
 from tests.browser.test_course import inspect
 from tests.browser.test_teach import hands, present
 
@@ -26,6 +26,7 @@ def shows(page, theme):
     )
 
 
+@on_both_hosts
 def test_dark_follows_the_system_and_prints_light(visit):
     page = visit("predict?step=duel", color_scheme="dark")
     shows(page, "dark")
@@ -39,6 +40,7 @@ def test_dark_follows_the_system_and_prints_light(visit):
     shows(page, "light")
 
 
+@on_both_hosts
 def test_the_switch_outlasts_links_back_and_a_reload(visit):
     page = visit("why?step=mask")
     page.locator("a.next").click()
@@ -65,6 +67,7 @@ def test_a_bad_theme_is_named_and_the_switch_overrides_the_system(visit, path):
     shows(page, "light")
 
 
+@on_both_hosts
 def test_the_fullest_header_fits_in_spanish(visit):
     page = visit("why?lang=es")
     page.locator(".site details").evaluate(
@@ -79,6 +82,7 @@ def test_the_fullest_header_fits_in_spanish(visit):
         assert size == [0, height], width
 
 
+@on_both_hosts
 def test_on_a_phone_no_label_covers_a_curve_or_the_legend(visit):
     page = visit("serving?lang=es", size=PHONE)
     page.locator(".guess button").click()

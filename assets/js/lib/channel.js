@@ -68,6 +68,15 @@ export function receive(reply) {
   if (outbox.length || (reply.progress && readProgress().blocked)) refresh();
 }
 
+// For a host that finds it cannot give an action to Python.
+export function refuse(id, problem) {
+  outbox = keep(
+    "outbox",
+    outbox.filter((action) => action.id !== id),
+  );
+  promises.get(id)?.(problem);
+}
+
 export function status() {
   const waited = (since) => (since === null ? 0 : performance.now() - since);
   const usual = {

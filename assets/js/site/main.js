@@ -1,12 +1,12 @@
 // The static site as a host. Until Python has started it shows screens that were drawn at export,
 // and keeps whatever needs more. From then on, Python draws every screen.
-import { connect, refresh, unanswered } from "../lib/channel.js";
+import { connect, refresh, refuse, unanswered } from "../lib/channel.js";
 import { isFigure } from "../lib/location.js";
 import { readLogsWith } from "../lib/requests.js";
 import { shareLinksAs } from "../lib/share.js";
 import { app, draw, loadViews } from "./draw.js";
 import { correctLinks, packOf, prepared } from "./prepared.js";
-import { call, python, start } from "./python.js";
+import { Crash, call, python, start } from "./python.js";
 import { readVotes, writeVotes } from "./votes.js";
 
 const site = window.draftlabSite;
@@ -63,7 +63,11 @@ async function ask() {
     const request = { ...at, root, take_home, chart_script, message, votes: readVotes() };
     [askAgain, message] = [false, null];
     const languages = [site.languageOf(new URLSearchParams())];
-    const answer = JSON.parse(await call("respond", JSON.stringify({ ...request, languages })));
+    const answer = await call("respond", JSON.stringify({ ...request, languages })).then(
+      JSON.parse,
+      survive,
+    );
+    if (!answer) return;
     if (answer.votes) writeVotes(answer.votes);
     if (at !== place) continue;
     if (answer.query.length !== Object.keys(at.query).length) {
@@ -75,6 +79,17 @@ async function ask() {
   asking = false;
   app.dataset.python = "ready";
   noteWaiting();
+}
+
+// The action that brought Python down would do so at every start, and hold up all the others.
+function survive(error) {
+  asking = false;
+  const size = (action) => JSON.stringify(action).length;
+  const [largest] = unanswered().sort((a, b) => size(b) - size(a));
+  if (!(error instanceof Crash && largest)) throw error;
+  refuse(largest.id, site.texts[place.language].too_much);
+  start();
+  python.ready.then(refresh);
 }
 
 function update() {

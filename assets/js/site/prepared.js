@@ -1,6 +1,6 @@
 // Picks, from the screens that server/site/prepared.py drew, the one that is right for this visitor.
 import { unanswered } from "../lib/channel.js";
-import { withChoices, withQuery } from "../lib/location.js";
+import { isFigure, withChoices, withQuery } from "../lib/location.js";
 import { readProgress } from "../lib/progress.js";
 import { json } from "./files.js";
 import { linkedSimulator } from "./simulator-link.js";
@@ -27,14 +27,13 @@ export async function prepared(place) {
     Object.entries(screen.answers).every(([name, given]) => (answers[name] ?? null) === given) &&
     !(screen.no_progress && (stored || actions.length)) &&
     !(screen.no_class && readVotes());
-  const find = (screens, query) => {
-    const screen = screens.find((each) => each && fits(each, query));
+  const find = (query) => {
+    const screen = pack.screens.find((each) => fits(each, query));
     return screen ? elementsOf(screen.elements, pack, place) : null;
   };
-  const elements =
-    find(pack.screens, place.query) ??
-    (await linkedSimulator(place.query, (query) => find(pack.screens, query)));
-  return { elements, waiting: find(pack.waiting, place.query), foreseen };
+  const elements = find(place.query) ?? (await linkedSimulator(place.query, find));
+  const waiting = elementsOf(pack.waiting[Number(isFigure())].elements, pack, place);
+  return { elements, waiting, foreseen };
 }
 
 // By question. An answer from another occasion is an object, which no screen was prepared for.

@@ -5,11 +5,14 @@ const calls = new Map();
 let [worker, count, announce] = [null, 0, null];
 
 // `phase` is idle, starting, offline, unsupported or ready. `share` is of the download.
-export const python = {
-  phase: "idle",
-  share: 0,
-  ready: new Promise((ready) => (announce = ready)),
-};
+export const python = { phase: "idle", share: 0, ready: whenReady() };
+
+function whenReady() {
+  return new Promise((ready) => (announce = ready));
+}
+
+// Pyodide does not survive running out of stack or memory.
+export class Crash extends Error {}
 
 export function start() {
   if (python.phase !== "idle") return;
@@ -24,7 +27,12 @@ function launch() {
     if ("share" in data) Object.assign(python, { phase: "starting", share: data.share });
     else if (data.failed) giveUp(data.failed);
     else if (data.ready) announce((python.phase = "ready"));
-    else {
+    else if (data.fatal) {
+      worker.terminate();
+      Object.assign(python, { phase: "idle", ready: whenReady() });
+      for (const answer of calls.values()) answer(data);
+      calls.clear();
+    } else {
       calls.get(data.id)(data);
       calls.delete(data.id);
     }
@@ -45,7 +53,7 @@ export async function call(name, argument) {
   await python.ready;
   const id = count++;
   worker.postMessage({ id, name, argument });
-  const { result, error } = await new Promise((resolve) => calls.set(id, resolve));
-  if (error) throw new Error(error);
+  const { result, error, fatal } = await new Promise((resolve) => calls.set(id, resolve));
+  if (error) throw new (fatal ? Crash : Error)(error);
   return result;
 }

@@ -97,6 +97,6 @@ self.onmessage = async ({ data }) => {
   } catch (error) {
     if (!(error instanceof Unavailable)) console.error(error);
     const failed = error instanceof Unavailable ? error.message : "unsupported";
-    postMessage(name ? { id, error: String(error) } : { failed });
+    postMessage(name ? { id, error: String(error), fatal: error.pyodide_fatal_error } : { failed });
   }
 };

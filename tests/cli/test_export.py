@@ -1,0 +1,92 @@
+import sys
+from dataclasses import replace
+
+import pytest
+
+from cli import main
+from server.site import packages, tools
+from server.site.classroom import StoredClassroom
+from sim.errors import DraftlabError
+from tests.server.site.test_files import parsed
+from tests.server.site.test_folder import content
+from tests.ui.tabs import Tab
+from ui.classroom.invitation import _qr_code
+
+ADDRESS = "https://example.org/my%20course/"
+
+
+@pytest.fixture
+def refusal(capsys, tmp_path, monkeypatch):
+    monkeypatch.setenv("DRAFTLAB_CACHE", str(tmp_path / "cache"))
+
+    def export(*arguments, folder=tmp_path / "www"):
+        assert main.run(["export", str(folder), *arguments]) == 2
+        assert not (tmp_path / "www").exists()
+        return capsys.readouterr().err
+
+    return export
+
+
+def test_a_missing_tool_is_named(refusal, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "npm was not found" in refusal()
+    assert "Node.js 20" in refusal("--lang", "es")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--address", "example.org"),
+        ("--address", "https://example.org/?page=1"),
+        ("--take-home", "javascript:alert(1)"),
+        ("--take-home", "https://example.org/" + "a" * 200),
+    ],
+)
+def test_a_bad_address_is_named(refusal, arguments):
+    assert arguments[0] in refusal(*arguments)
+
+
+def test_a_folder_is_refused_before_anything_is_downloaded(refusal, tmp_path):
+    (tmp_path / "notes.txt").touch()
+    assert "Name a folder" in refusal(folder=tmp_path / "notes.txt")
+    assert "not part of an exported site" in refusal(folder=tmp_path)
+    assert not any(each.is_cached() for each in packages.ALL)
+
+
+def test_only_a_download_with_the_right_hash_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("DRAFTLAB_CACHE", str(tmp_path))
+    download = [sys.executable, "-c", "open('package.tgz', 'w').write('abc')"]
+    monkeypatch.setattr(packages.Package, "_command", lambda _: download)
+    with pytest.raises(DraftlabError, match="package_altered"):
+        packages.WS.archive()
+    assert not packages.WS.is_cached()
+    # The first example of FIPS 180.
+    abc = replace(
+        packages.WS, sha256="ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+    )
+    assert abc.archive() == b"abc"
+    tools.cache_file(abc.sha256).write_text("damaged")
+    assert abc.archive() == b"abc"
+    download[2] = "raise SystemExit('error: no network')"
+    assert abc.archive() == b"abc"
+    with pytest.raises(DraftlabError, match="package_unavailable"):
+        packages.WS.archive()
+
+
+def test_an_address_makes_the_preview_absolute_and_leaves_the_runtime_alone(exported, tmp_path):
+    assert main.run(["export", str(tmp_path), "--address", ADDRESS.rstrip("/")]) == 0
+    document = parsed(tmp_path / "es" / "teach" / "index.html")
+    assert document.select_one("[property='og:image']")["content"] == f"{ADDRESS}preview-es.png"
+    assert f'"take_home": "{ADDRESS}"' in document.select_one("[type='application/json']").text
+    (ours,), (theirs,) = tmp_path.glob("runtime-*"), exported.glob("runtime-*")
+    assert (ours.name, content(ours)) == (theirs.name, content(theirs))
+
+
+def test_the_last_slide_shows_the_take_home_address_and_the_first_the_servers():
+    room = StoredClassroom()
+    services = {"classroom": room, "addresses": lambda: ["http://10.0.0.2/"], "take_home": ADDRESS}
+    with room.opened(None):
+        first, last = Tab("teach", **services), Tab("teach?step=end", **services)
+    assert "10.0.0.2/join" in first.text
+    assert _qr_code(ADDRESS) in last.markup
+    assert "10.0.0.2" not in last.text
