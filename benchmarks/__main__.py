@@ -4,7 +4,15 @@ import argparse
 import json
 from pathlib import Path
 
-from benchmarks import classroom, decoding, drafters, footprint, lesson_speed, log_reading
+from benchmarks import (
+    classroom,
+    decoding,
+    drafters,
+    footprint,
+    lesson_speed,
+    log_reading,
+    static_site,
+)
 from lesson.recordings import PROMPTS
 from models.catalog import DEFAULT_DRAFT, DEFAULT_TARGET, DEVICES, PairChoice
 
@@ -18,6 +26,7 @@ PARTS = (
     "learners",
     "disturbance",
     "logs",
+    "site",
 )
 
 
@@ -61,6 +70,8 @@ def main() -> None:
     if "logs" in options.parts:
         log_reading.report()
         classroom.report_votes_beside_logs()
+    if "site" in options.parts:
+        static_site.report()
 
 
 if __name__ == "__main__":
