@@ -30,9 +30,8 @@ def _card(reachable: list[str], path: str, with_choices: bool) -> str:
     chosen = "0" if here().host.take_home and not path else url.one_of("network", options) or "0"
     address, texts = reachable[int(chosen)] + path, current_texts()
     code = tag("img", src=_qr_code(address), alt=texts("teach.qr"))
-    written = tag(
-        "p", escape(address.removeprefix("http://").rstrip("/")), css="address", translate="no"
-    )
+    short = escape(address.removeprefix("http://").rstrip("/"))
+    written = tag("p", short.replace("/", "/<wbr>"), css="address", translate="no")
     extras = []
     if with_choices and len(options) > 1:
         extras.append(prose.pills("network", options, chosen, texts("teach.network")))

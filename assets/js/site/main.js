@@ -135,6 +135,7 @@ await update();
 
 // The rest of this page comes before Python, which would take the whole connection.
 const pack = await packOf(place);
+app.getBoundingClientRect(); // a layout, which asks for the fonts
 await Promise.allSettled([
   loadViews(pack?.elements.filter(({ payload }) => payload) ?? []),
   document.fonts.ready,
