@@ -16,7 +16,7 @@ from sim.errors import DraftlabError
 SCHEMA_VERSION = 2  # version 1 lacks `slides`, and gains it on opening
 MOST_PHONES = 500
 MOST_VOTES = 10 * MOST_PHONES  # in one round; those who left have given their seats to others
-_CLASS_OVER_AFTER = 6 * 3600  # so that last night's rehearsal is not today's class
+CLASS_OVER_AFTER = 6 * 3600  # so that last night's rehearsal is not today's class
 _ROUND_ID = "SELECT id FROM rounds WHERE (class, poll, number) = (?, ?, ?)"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -148,7 +148,7 @@ class Votes:
 
     def _class(self, db: sqlite3.Connection) -> int | None:
         row = db.execute("SELECT id, active FROM classes ORDER BY id DESC LIMIT 1").fetchone()
-        return int(row[0]) if row and self._clock() - row[1] < _CLASS_OVER_AFTER else None
+        return int(row[0]) if row and self._clock() - row[1] < CLASS_OVER_AFTER else None
 
     def _round(self, db: sqlite3.Connection, poll: str | None, number: int) -> tuple[object, ...]:
         """The key of this class's round. The class and the round are started if need be."""

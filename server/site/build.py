@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lesson import ASSETS
+from lesson.classroom.votes import CLASS_OVER_AFTER
 from lesson.course import PAGES
 from lesson.story import story
 from lesson.texts import FALLBACK, languages, texts_for
@@ -54,6 +55,7 @@ def build(address: str | None, take_home: str | None) -> Files:
         "python": {name: len(files[name]) for name in (*python, f"{app}lesson.bin")},
         "chart_script": site.chart_script,
         "take_home": take_home,
+        "class_over_after": CLASS_OVER_AFTER,
         "simulator": simulator_links.description(),
     }
     files |= pictures | {"manifest.json": documents.manifest(), ".nojekyll": b""}
@@ -62,6 +64,7 @@ def build(address: str | None, take_home: str | None) -> Files:
     kept = {"app": app, "runtime": vendor, "documents": [*pages]}
     offline = kept | {"files": [name for name in files if not name.startswith(unneeded)]}
     worker = (ASSETS / "js" / "site" / "service-worker.js").read_text("utf-8")
+    files["404.html"] = documents.not_found(address)
     files |= {f"{folder}index.html": page.encode() for folder, page in pages.items()}
     return files | {"service-worker.js": f"const SITE = {json.dumps(offline)};\n{worker}".encode()}
 

@@ -18,7 +18,8 @@ class StoredClassroom:
 
     _votes: Votes
     _changed = False
-    was_read = False  # so the page depends on what is stored
+    was_read = False  # so the page depends on the class in progress
+    was_exported = False  # or on every class
     news: str | None = None  # what the browser should store now, if that has changed
 
     @contextmanager
@@ -57,7 +58,7 @@ class StoredClassroom:
         return self._votes.tallies(poll)
 
     def results_address(self, texts: Texts) -> str:
-        self.was_read = True
+        self.was_exported = True
         content = base64.b64encode(as_csv(self._votes.tallies(), texts)).decode()
         return f"data:text/csv;base64,{content}"
 

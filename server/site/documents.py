@@ -113,6 +113,19 @@ class Documents:
         return [_void("link", rel="stylesheet", href=up + s) for s in self.settings["styles"]]
 
 
+def not_found(address: str | None) -> bytes:
+    """Served at any depth, so it needs no other file. Some hosts would serve the story instead."""
+    said = (tag("p", texts_for(code).html("site.not_found"), lang=code) for code in languages())
+    head = (
+        _void("meta", charset="utf-8"),
+        _void("meta", name="viewport", content="width=device-width,initial-scale=1"),
+        tag("title", "Draftlab"),
+        tag("style", "html{color-scheme:light dark;font:1.2rem system-ui;padding:1rem}"),
+    )
+    title = tag("h1", link("Draftlab", address) if address else "Draftlab")
+    return _document(FALLBACK, head, (title, *said)).encode()
+
+
 def manifest() -> bytes:
     icons = [
         {"src": f"icon-{n}.png", "sizes": f"{n}x{n}", "type": "image/png", "purpose": purpose}

@@ -1,5 +1,6 @@
 """Putting a site in its folder, whole or not at all, and never over anyone else's files."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -31,19 +32,19 @@ SITE_FORMAT = Format("draftlab-site", 1, Listing, 1_000_000, lambda _: None)
 def claimed(folder: Path) -> Iterator[None]:
     """Refuses at once a folder that cannot take a site, and keeps other exports out."""
     try:
-        held = tools.lock(str(folder.resolve())).acquire()
+        held = tools.lock(str(_real(folder))).acquire()
     except Timeout as error:
         raise DraftlabError("already_exporting", path=folder) from error
     except OSError as error:
         raise DraftlabError("cache_unusable", path=cache_folder()) from error
     with held:
-        _check(folder)
+        _check(_real(folder))
         yield
 
 
 def replace_site(folder: Path, site: Files) -> None:
     """A host that serves the folder meanwhile finds its entries appear in the order of `site`."""
-    _check(folder)
+    _check(folder := _real(folder))
     site = site | {LISTING: SITE_FORMAT.dumps(Listing(tuple(sorted(site)))).encode()}
     new, old, was_there = folder / _NEW, folder / _OLD, folder.exists()
     moves: list[tuple[Path, Path]] = []
@@ -82,6 +83,11 @@ def _clear_up(folder: Path, keep: bool) -> None:
             folder.rmdir()
 
 
+def _real(folder: Path) -> Path:
+    """Or `absent/../mine` would pass for a new folder, and become `mine` as it was made."""
+    return Path(os.path.realpath(folder))
+
+
 def _check(folder: Path) -> None:
     try:
         # An export that was killed may have moved in some of its files.
@@ -89,6 +95,8 @@ def _check(folder: Path) -> None:
         folders = {str(parent) for name in ours for parent in PurePosixPath(name).parents}
         if folder.exists() and (name := next(_strangers(folder, "", ours, folders), None)):
             raise DraftlabError("folder_in_use", path=folder, name=name)
+        if not os.access(next(filter(Path.exists, (folder, *folder.parents))), os.W_OK):
+            raise PermissionError(folder)
     except NotADirectoryError as error:
         raise DraftlabError("not_a_folder", path=folder) from error
     except OSError as error:

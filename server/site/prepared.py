@@ -51,6 +51,14 @@ class _Watched(dict[str, V]):
         self.listed = True
         return super().__len__()
 
+    def __getitem__(self, key: str) -> V:
+        self.asked.add(key)
+        return super().__getitem__(key)
+
+    def keys(self) -> Any:
+        self.listed = True
+        return super().keys()
+
     def items(self) -> Any:
         self.listed = True
         return super().items()
@@ -95,7 +103,7 @@ class Pack:
     def _screen(
         self, query: Query, progress: Progress, screens: Screens
     ) -> tuple[Json | None, list[View]]:
-        """None, if it shows the site's own address, which only the browser knows."""
+        """None, if it shows the site's own address or links to the votes of past classes."""
         url, room, addressed = _Watched(query), StoredClassroom(), list[bool]()
         answers, cards = _Watched(progress.answers), _Watched(progress.cards)
 
@@ -116,7 +124,7 @@ class Pack:
             "no_class": room.was_read,
             "elements": [self._numbered(as_json(element)) for element in elements],
         }
-        return None if addressed else screen, [*_views(elements)]
+        return None if addressed or room.was_exported else screen, [*_views(elements)]
 
     def _after_each_tap(
         self, query: Query, progress: Progress, views: list[View]

@@ -196,6 +196,42 @@ def test_a_class_by_show_of_hands(visit, site):
     assert [(row["round"], row["hands"]) for row in rows] == [("1", "3"), ("1", "1"), ("2", "5")]
 
 
+def test_hands_counted_before_python_are_not_lost_to_an_empty_form(visit):
+    page, release = without_python(visit, "teach?step=speed")
+    page.get_by_test_id("votes").wait_for()
+    for key in ("h", "7", "Tab", "3", "PageDown"):
+        page.keyboard.press(key)
+    page.goto("./teach?step=speed")
+    expect(page.locator(".connection")).to_contain_text("not saved yet")
+    expect(page.get_by_test_id("votes")).to_have_count(0)
+    release()
+    expect(page.get_by_test_id("votes")).to_have_text("10")
+
+
+def test_last_nights_rehearsal_does_not_hold_up_the_first_slides(visit):
+    page = visit("teach?step=speed")
+    python_is_ready(page)
+    page.evaluate("localStorage['draftlab.votes.changed'] -= 7 * 3600")
+    page.context.route(INTERPRETER, lambda _: None)
+    page.evaluate("caches.keys().then(names => Promise.all(names.map(n => caches.delete(n))))")
+    page.goto("./teach")
+    arrived(page, "welcome/show")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".view-deck")).to_have_attribute("data-at", re.compile("tokens/"))
+    expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-python", "ready")
+
+
+def test_a_script_that_cannot_be_fetched_leaves_the_other_screens_working(visit):
+    page = visit("simulator?step=prove")
+    python_is_ready(page)
+    page.context.set_offline(True)
+    page.get_by_role("link", name="Real models").click()
+    expect(page.get_by_role("alert")).to_contain_text("No connection")
+    page.go_back()
+    page.get_by_role("button", name="One token").click()
+    expect(page.locator(".verdict.good")).to_be_visible()
+
+
 def test_live_models_and_phone_votes_say_how_to_get_them(visit):
     page = visit("live")
     expect(page.locator(".notice")).to_contain_text("scripts/run")
@@ -220,7 +256,7 @@ def test_a_shared_link_opens_a_document_in_its_language(visit, site):
     page = visit("why?step=mask&lang=es")
     page.get_by_role("button", name="Compartir").click()
     link = page.locator("dialog textarea").input_value()
-    assert link == f"{site.url}es/why?step=mask"
+    assert link == f"{site.url}es/why/?step=mask"
     assert re.search(r'og:image" content="[./]+preview-es.png', page.request.get(link).text())
     page.goto(link)
     expect(page.locator("h1")).to_have_text("Nadie tiene que esperar")

@@ -10,7 +10,11 @@ export function askForHands({ hands, most, slider }, say, save) {
   const fields = hands.map(([, n]) => el("input", { ...attributes, onfocus, value: n || "" }));
   const count = ({ value }) => (/^\s*\d*\s*$/.test(value) ? Number(value) : NaN);
 
+  const counted = fields.map(count);
+  let sent = false;
+
   async function store() {
+    sent = true;
     const timer = setTimeout(() => tell(say("unsaved"), false), UNSAVED_MILLISECONDS);
     const refusal = await save(fields.map(count));
     clearTimeout(timer);
@@ -23,6 +27,10 @@ export function askForHands({ hands, most, slider }, say, save) {
   function finish(event) {
     const mistyped = fields.find((field) => !(count(field) <= most));
     if (mistyped || event.type === "submit") event.preventDefault();
+    // An untouched form must not overwrite a count that is still on its way.
+    if (!mistyped && !sent && fields.every((field, i) => count(field) === counted[i])) {
+      return dialog.close();
+    }
     if (!mistyped) return store();
     tell(say("whole", { most }));
     mistyped.focus();

@@ -63,7 +63,7 @@ function share(url, t) {
 
 // It names the language, so that the figure matches the page around it for every reader.
 function frameCode(url, language) {
-  const src = new URL(url);
+  const src = new URL(linkTo(url, language));
   src.searchParams.set("lang", language);
   src.searchParams.set("figure", "1");
   const title = url.pathname === location.pathname ? document.title : "Draftlab";

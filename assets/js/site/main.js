@@ -32,7 +32,11 @@ function noteWaiting() {
 
 async function show(at, elements, amend) {
   const mine = ++turn;
-  await Promise.all([loadViews(elements), site.styled]).catch(() => new Promise(site.recover));
+  try {
+    await Promise.all([loadViews(elements), site.styled]);
+  } catch {
+    return void site.recover(); // meanwhile, the screens that have their scripts still work
+  }
   if (mine !== turn || at !== place) return;
   document.title = site.texts[at.language].titles[at.page];
   shown = at;
@@ -107,9 +111,9 @@ function post(newest) {
 }
 
 function whileStarting(status) {
-  if (python.phase === "ready") return status;
+  if (python.phase === "ready" && app.dataset.python) return status;
   const waited = neededAt === null ? 0 : performance.now() - neededAt;
-  const why = python.phase === "idle" ? "starting" : python.phase;
+  const why = ["idle", "ready"].includes(python.phase) ? "starting" : python.phase;
   return { ...status, waited, why, share: python.share };
 }
 
@@ -118,17 +122,18 @@ async function readLog(blob) {
   return JSON.parse(await call("readLog", blob).finally(() => noteWaiting(logs--)));
 }
 
-// The documents of a language have its title and preview picture.
-function inItsLanguage(url, language) {
-  if (language === site.fallback) return url;
-  const link = new URL(`${site.root}${language}/${url.href.slice(site.root.length)}`);
-  link.searchParams.delete("lang");
+// The document itself, with no redirect, and in the language's own title and preview picture.
+function ofItsDocument(url, language) {
+  const folder = language === site.fallback ? "" : `${language}/`;
+  const link = new URL(site.root + folder + url.href.slice(site.root.length));
+  link.pathname = link.pathname.replace(/\/?$/, "/");
+  if (folder) link.searchParams.delete("lang");
   return link;
 }
 
 addEventListener("popstate", () => update((place = placeInUrl())));
 readLogsWith(readLog);
-shareLinksAs(inItsLanguage);
+shareLinksAs(ofItsDocument);
 python.ready.then(refresh);
 connect(post, whileStarting);
 await update();

@@ -4,10 +4,11 @@ import { isFigure, withChoices, withQuery } from "../lib/location.js";
 import { readProgress } from "../lib/progress.js";
 import { json } from "./files.js";
 import { linkedSimulator } from "./simulator-link.js";
-import { readVotes } from "./votes.js";
+import { classMayBeOn } from "./votes.js";
 
 const site = window.draftlabSite;
 let serial = 0;
+const isInClass = ({ address }) => address.startsWith("teach?");
 
 export const packOf = ({ page, language }) =>
   json(`${site.root}${site.app}screens/${page}-${language}.bin`);
@@ -26,7 +27,7 @@ export async function prepared(place) {
     Object.entries(screen.query).every(([name, value]) => (query[name] ?? null) === value) &&
     Object.entries(screen.answers).every(([name, given]) => (answers[name] ?? null) === given) &&
     !(screen.no_progress && (stored || actions.length)) &&
-    !(screen.no_class && readVotes());
+    !(screen.no_class && (classMayBeOn() || actions.some(isInClass)));
   const find = (query) => {
     const screen = pack.screens.find((each) => fits(each, query));
     return screen ? elementsOf(screen.elements, pack, place) : null;

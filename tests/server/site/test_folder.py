@@ -58,6 +58,15 @@ def test_other_peoples_files_are_named_and_left_alone(folder, name):
     assert content(folder) == OLD | {name: b"mine"}
 
 
+@pytest.mark.parametrize("path", ["absent/../mine", "mine/absent/..", "link"])
+def test_a_roundabout_path_to_other_peoples_files_is_refused_too(folder, tmp_path, path):
+    tools.write({"mine/thesis.tex": b"mine"}, tmp_path)
+    (tmp_path / "link").symlink_to("mine")
+    with pytest.raises(DraftlabError, match="folder_in_use"):
+        replace_site(tmp_path / path, NEW)
+    assert content(tmp_path / "mine") == {"thesis.tex": b"mine"}
+
+
 def test_another_site_with_the_same_file_names_is_not_ours(folder):
     (folder / LISTING).unlink()
     with pytest.raises(DraftlabError, match="folder_in_use"):
