@@ -13,15 +13,17 @@ from benchmarks import (
     log_reading,
     static_site,
 )
-from lesson.recordings import PROMPTS
+from cli.prompt_files import read_prompts
 from models.catalog import DEFAULT_DRAFT, DEFAULT_TARGET, DEVICES, PairChoice
 
+_PROMPTS = Path(__file__).with_name("prompts.jsonl")
 PARTS = (
     "memory",
     "speed",
     "endurance",
     "lesson",
     "drafters",
+    "fairness",
     "votes",
     "learners",
     "disturbance",
@@ -36,19 +38,18 @@ def main() -> None:
     parser.add_argument("--target", default=DEFAULT_TARGET)
     parser.add_argument("--draft", default=DEFAULT_DRAFT)
     parser.add_argument("--device", choices=DEVICES, default="auto")
-    parser.add_argument("--prompts", type=Path, help='a JSON list of {"prompt": …}')
+    parser.add_argument("--prompts", type=Path, default=_PROMPTS)
+    parser.add_argument("--every", type=int, default=1, help="take only every nth prompt")
     parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--swapped", action="store_true", help="also time the swapped layers")
     parser.add_argument("--learners", nargs="+", type=int, default=[200, 300, 400])
     options = parser.parse_args()
     choice = PairChoice(options.target, options.draft, options.device)
-    entries = [
-        {"prompt": text, "lang": "es" if name == "spanish" else "en"}
-        for name, text in PROMPTS.items()
-    ]
-    if options.prompts:
-        entries = json.loads(options.prompts.read_bytes())
-    prompts = [entry["prompt"] for entry in entries]
+    prompts = read_prompts(options.prompts)[:: options.every]
+    kinds = ["all"] * len(prompts)
+    if options.prompts == _PROMPTS:
+        lines = _PROMPTS.read_text("utf-8").splitlines()[:: options.every]
+        kinds = [json.loads(line)["kind"] for line in lines]
 
     if "memory" in options.parts:
         footprint.report_loading(choice, prompts[0], options.repeats)
@@ -59,8 +60,9 @@ def main() -> None:
     if "speed" in options.parts:
         decoding.report(choice, prompts, options.repeats, with_swapped=options.swapped)
     if "drafters" in options.parts:
-        by_language = [(entry.get("lang", "all"), entry["prompt"]) for entry in entries]
-        drafters.report(choice, by_language, options.repeats)
+        drafters.report(choice, prompts, kinds)
+    if "fairness" in options.parts:
+        drafters.report_fairness(choice, prompts)
     if "votes" in options.parts:
         classroom.report_votes()
     if "learners" in options.parts:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
 
 from models.catalog import PairChoice
+from sim.drafters.kinds import NO_DRAFTER
 from sim.records.run import Request
 from sim.trace import Trace
 
@@ -27,15 +28,15 @@ def load(choice: PairChoice, kernels: str = "") -> "Pair":
 
 
 def ours(pair: "Pair", label: str = "ours") -> dict[str, Contender]:
-    from models.race import Lane, run_lane
+    from models.race import run_lanes
 
-    def contender(lane: Lane, window: int | None) -> Contender:
-        return lambda prompt: run_lane(pair, Request(prompt, window, NEW_TOKENS), lane)
+    def contender(drafter: str, window: int | None) -> Contender:
+        return lambda text: run_lanes(pair, [Request(text, window, NEW_TOKENS, drafter=drafter)])[0]
 
     return {
-        f"{label} plain": contender("plain", None),
-        f"{label} window {FIXED_WINDOW}": contender("speculative", FIXED_WINDOW),
-        f"{label} auto": contender("speculative", None),
+        f"{label} plain": contender(NO_DRAFTER, None),
+        f"{label} window {FIXED_WINDOW}": contender("model", FIXED_WINDOW),
+        f"{label} auto": contender("model", None),
     }
 
 

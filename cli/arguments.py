@@ -8,14 +8,25 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cli import check, explain_log, export, installing, record, run, serve, simulate, train
+from cli import (
+    check,
+    evaluate,
+    explain_log,
+    export,
+    installing,
+    record,
+    run,
+    serve,
+    simulate,
+    train,
+)
 from cli.terminal import write
 from lesson import recordings
 from lesson.texts import Texts, languages
 from models import catalog
 from server.take_home import web_address
 from sim import limits
-from sim.drafters.kinds import DRAFTERS, TRAINED
+from sim.drafters.kinds import DRAFTERS, NO_DRAFTER, TRAINED
 from sim.errors import DraftlabError
 
 _PORT = limits.Limit(1, 65535, whole=True)
@@ -63,6 +74,13 @@ class _Parser(argparse.ArgumentParser):
             self.option(flag, default=argparse.SUPPRESS, metavar="ID_OR_FOLDER")
         self.option("--device", default=argparse.SUPPRESS, choices=catalog.DEVICES)
 
+    def run_options(self) -> None:
+        self.pair_options("--target", "--draft")
+        self.number("--window", limits.WINDOW, "auto_window")
+        self.number("--max-new-tokens", limits.NEW_TOKENS, default=64)
+        self.number("--temperature", limits.TEMPERATURE, default=0.0)
+        self.number("--seed", limits.SEED)
+
 
 def _serve(options: argparse.Namespace, texts: Texts) -> int:
     installing.start(options, texts)
@@ -98,13 +116,15 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
 
     parser = command("run", run.main)
     parser.option("prompt", metavar="PROMPT")
-    parser.pair_options("--target", "--draft")
     parser.option("--drafter", choices=DRAFTERS, default="model")
-    parser.number("--window", limits.WINDOW, "auto_window")
-    parser.number("--max-new-tokens", limits.NEW_TOKENS, default=64)
-    parser.number("--temperature", limits.TEMPERATURE, default=0.0)
-    parser.number("--seed", limits.SEED)
+    parser.run_options()
     parser.option("--save", type=Path, metavar="FILE")
+
+    parser = command("eval", evaluate.main)
+    parser.option("file", "prompts", type=Path, metavar="FILE")
+    parser.option("--drafter", "drafters", choices=[*DRAFTERS, NO_DRAFTER], action="append")
+    parser.run_options()
+    parser.option("--save", "save_all", type=Path, metavar="FOLDER")
 
     command("check", check.main).pair_options("--target", "--draft")
 

@@ -1,67 +1,160 @@
-"""`draftlab check`: get a machine ready for class, and say what to expect of it."""
+"""`draftlab check`: get a machine ready for class, and find what wins on it."""
 
-import statistics
 import time
 from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from cli import installing
 from cli.loading import load_pair, pair_choice
-from cli.terminal import note, say, say_json
+from cli.terminal import explained, note, say, say_json, say_table
 from lesson.recordings import PROMPTS
 from lesson.runs import findings
 from lesson.texts import Texts
-from sim.records.run import Request
+from models import best_setup
+from models.best_setup import SETUP_FORMAT, Setup
+from models.catalog import PairChoice
+from sim.errors import DraftlabError
+from sim.records.run import Request, Run
+from sim.records.summary import summarise
 
-_CLASS_WINDOW = 4  # what the live page starts with
+if TYPE_CHECKING:
+    from models.pair import Pair
+
+_FIXED_WINDOW = 4
 _CLEAR_WIN = 1.1
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One loaded pair on the lesson's prompts."""
+
+    choice: PairChoice
+    hardware: str
+    fixed: list[Run]  # the draft model at a fixed window
+    auto: dict[str, list[Run]]  # by drafter
+
+    def setups(self) -> Iterator[Setup]:
+        for drafter, runs in self.auto.items():
+            summary = summarise(runs)
+            yield Setup(self.choice, drafter, summary.speedup, summary.tokens_per_second)
+
+    def differing(self) -> list[Run]:
+        runs = (run for each in (self.fixed, *self.auto.values()) for run in each)
+        return [run for run in runs if not run.identical]
 
 
 def main(options: Namespace, texts: Texts) -> int:
     installing.wait(options, texts)
-    started = time.perf_counter()
-    pair = load_pair(pair_choice(options), texts)
-    ready_seconds = time.perf_counter() - started
-    from models.race import sweep
+    started, choice = time.perf_counter(), pair_choice(options)
+    pair = load_pair(choice, texts)
+    machine = {
+        "hardware": pair.origin.hardware,
+        "kernels": pair.target.kernels,
+        "ready_seconds": time.perf_counter() - started,
+        "plain_tokens_per_second": 1 / pair.times.seconds[0],
+        "draft_cost": pair.times.draft_cost,
+        "verify_cost": pair.times.relative_time(_FIXED_WINDOW + 1),
+        "window": _FIXED_WINDOW,
+    }
+    served = _try(pair, choice, texts, Request("", _FIXED_WINDOW))
+    del pair  # so that its memory is free for the next
+    trials = [served, *_try_the_others(choice, texts)]
+    sound = [trial for trial in trials if trial is served or not trial.differing()]
+    best = best_setup.best_of([setup for trial in sound for setup in trial.setups()])
+    if options.json:
+        say_json(machine | _report(trials, best))
+    else:
+        say(texts("cli.machine", **machine) + "\n")
+        _describe(trials, best, texts)
+    with explained("cannot_write", file := best_setup.file()):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(SETUP_FORMAT.dumps(best), "utf-8")
+    return 1 if served.differing() else 0
 
-    results = {}
-    for name, prompt in PROMPTS.items():
+
+def _try(pair: "Pair", choice: PairChoice, texts: Texts, *fixed: Request) -> _Trial:
+    from models.race import against_plain
+
+    drafters, by_prompt = pair.drafters(), []
+    requests = [*(Request("", drafter=name) for name in drafters), *fixed]
+    for prompt in PROMPTS.values():
         note(texts("cli.trying", prompt=prompt))
-        results[name] = tuple(sweep(pair, Request(prompt), [_CLASS_WINDOW, None]))
-    runs = [run for both in results.values() for run in both]
-    identical = all(run.identical for run in runs)
-    speedup = statistics.geometric_mean(fixed.speedup for fixed, _ in results.values())
-    prompts = {
+        by_prompt.append(against_plain(pair, [replace(each, prompt=prompt) for each in requests]))
+    lanes = [list(runs) for runs in zip(*by_prompt, strict=True)]
+    auto = dict(zip(drafters, lanes, strict=False))
+    return _Trial(choice, pair.origin.hardware, lanes[-1] if fixed else [], auto)
+
+
+def _try_the_others(served: PairChoice, texts: Texts) -> Iterator[_Trial]:
+    """The other devices, and the page's other target if it is here. Nothing is downloaded."""
+    from models import device, hub
+
+    devices = [served.device, *device.present()[1:] * (served.device == "auto")]
+    for offered in served.with_other_targets():
+        for choice in (replace(offered, device=name) for name in devices):
+            if choice != served and (offered == served or hub.on_disk(choice.target)):
+                try:
+                    yield _try(load_pair(choice, texts), choice, texts)
+                except DraftlabError as error:
+                    note(texts("cli.left_out", why=texts.error(error)))
+
+
+def _prompts(served: _Trial) -> dict[str, dict[str, float]]:
+    return {
         name: {
             "plain_seconds": fixed.plain.seconds,
             "tokens_per_pass": fixed.speculative.tokens_per_pass,
             "speedup": fixed.speedup,
             "auto_speedup": auto.speedup,
         }
-        for name, (fixed, auto) in results.items()
+        for name, fixed, auto in zip(PROMPTS, served.fixed, served.auto["model"], strict=True)
     }
-    machine = {
-        "hardware": pair.origin.hardware,
-        "kernels": pair.target.kernels,
-        "ready_seconds": ready_seconds,
-        "plain_tokens_per_second": 1 / pair.times.seconds[0],
-        "draft_cost": pair.times.draft_cost,
-        "verify_cost": pair.times.relative_time(_CLASS_WINDOW + 1),
-        "window": _CLASS_WINDOW,
-    }
-    if options.json:
-        say_json(machine | {"identical": identical, "speedup": speedup, "prompts": prompts})
-        return 0 if identical else 1
 
-    say(texts("cli.machine", **machine) + "\n")
-    for name, figures in prompts.items():
+
+def _report(trials: list[_Trial], best: Setup) -> dict[str, Any]:
+    def flat(setup: Setup) -> dict[str, Any]:
+        fields = asdict(setup)
+        return dict(fields.pop("choice")) | fields
+
+    return {
+        "identical": not trials[0].differing(),
+        "speedup": summarise(trials[0].fixed).speedup,
+        "prompts": _prompts(trials[0]),
+        "tried": [flat(setup) for trial in trials for setup in trial.setups()],
+        "best": flat(best),
+    }
+
+
+def _describe(trials: list[_Trial], best: Setup, texts: Texts) -> None:
+    for name, figures in _prompts(trials[0]).items():
         label = texts(f"live.prompt.{name}")
-        say(texts("cli.prompt_result", name=label, window=_CLASS_WINDOW, **figures))
+        say(texts("cli.prompt_result", name=label, window=_FIXED_WINDOW, **figures))
+    say("\n" + texts("cli.tried"))
+    say_table(
+        *(
+            [
+                findings.short_name(setup.choice.target),
+                trial.hardware,
+                texts(f"drafters.{setup.drafter}.name"),
+                texts("cli.setup", speedup=setup.speedup, speed=setup.tokens_per_second),
+            ]
+            for trial in trials
+            for setup in trial.setups()
+        )
+    )
+    speedup = summarise(trials[0].auto["model"]).speedup
     verdict = "win" if speedup >= _CLEAR_WIN else "draw" if speedup >= 1 / _CLEAR_WIN else "loss"
     say("\n" + texts(f"cli.expect_{verdict}", speedup=speedup))
-    for run in runs:
-        if not run.identical:
-            sameness = findings.findings(run, texts)[-1]
-            say(f"{sameness.headline}: {sameness.detail}")
-    if identical:
+    if best.speedup > 1:
+        name, target = (
+            texts(f"drafters.{best.drafter}.name"),
+            findings.short_name(best.choice.target),
+        )
+        say(texts("cli.best", name=name, target=target, speedup=best.speedup))
+    for run in (run for trial in trials for run in trial.differing()):
+        sameness = findings.findings(run, texts)[-1]
+        say(f"{sameness.headline}: {sameness.detail}")
+    if not trials[0].differing():
         say(texts("cli.ready"))
-    return 0 if identical else 1

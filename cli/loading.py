@@ -20,9 +20,12 @@ def pair_choice(options: Namespace) -> catalog.PairChoice:
     return catalog.PairChoice(options.target, options.draft, options.device)
 
 
-def load_pair(choice: catalog.PairChoice, texts: Texts, drafter: str = "model") -> "Pair":
-    plan = checked_plan(choice if uses_draft_model(drafter) else replace(choice, draft=""), texts)
-    plan.check_drafter(drafter)
+def load_pair(choice: catalog.PairChoice, texts: Texts, *drafters: str) -> "Pair":
+    """With the draft model, unless only `drafters` that need none are named."""
+    needs_draft = any(map(uses_draft_model, drafters or ["model"]))
+    plan = checked_plan(choice if needs_draft else replace(choice, draft=""), texts)
+    for drafter in drafters:
+        plan.check_drafter(drafter)
     download(plan, texts)
     note(texts("cli.loading"))
     return plan.load()

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cli import installing
@@ -49,13 +48,9 @@ def _drafters(pair: "Pair") -> Iterator[tuple[str, str]]:
 
     for name, prompt in recordings.PROMPTS.items():
         requests = [Request(prompt, drafter=drafter) for drafter in DRAFTERS]
-        takes = [list(against_plain(pair, requests)) for _ in range(_TAKES + 1)]
-        # They are close, so a slow spell of the machine would decide between them. Every lane
-        # gets its quickest take, the plain one included.
-        plain = min((take[0].plain for take in takes), key=lambda trace: trace.seconds)
-        for runs in zip(*takes, strict=True):
-            run = min(runs, key=lambda run: run.speculative.seconds)
-            run = replace(run, plain=plain)
+        takes = [against_plain(pair, requests) for _ in range(_TAKES)]
+        takes.sort(key=lambda runs: sum(run.speedup for run in runs))
+        for run in takes[_TAKES // 2]:
             yield recordings.drafter_name(name, run.request.drafter), RUN_FORMAT.dumps(run)
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -43,6 +43,12 @@ def note(text: str) -> None:
 
 def say_json(report: Mapping[str, object]) -> None:
     say(json.dumps(report))
+
+
+def say_table(*rows: Sequence[str]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def say_rows(rows: Iterable[Iterable[tuple[str, Fate]]], texts: Texts) -> None:

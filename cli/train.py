@@ -1,27 +1,22 @@
 """`draftlab train`: the target writes its own texts, and heads learn to guess them."""
 
-import json
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from pathlib import Path
 
 from tqdm import tqdm
 
 from cli import installing
 from cli.loading import checked_plan, download
-from cli.terminal import explained, note, say, say_json
+from cli.prompt_files import read_prompts
+from cli.terminal import note, say, say_json
 from lesson.recordings import RECIPES
 from lesson.texts import Texts
-from lesson.user_files import decoded
 from models import heads_store
 from models.catalog import PairChoice
 from sim.drafters.kinds import TRAINED
-from sim.errors import DraftlabError
 from sim.records.heads_card import read_card
-
-_HOLD_OUT_BYTES = 1_000_000
 
 
 def main(options: Namespace, texts: Texts) -> int:
@@ -59,25 +54,6 @@ def main(options: Namespace, texts: Texts) -> int:
         say_json({"heads": trained})
     note(texts("cli.train.leftovers", folder=job.folder))
     return 0
-
-
-def read_prompts(file: Path) -> list[str]:
-    """A benchmark's JSON list of {"prompt": …}, or plain text with one prompt to a line."""
-    with explained("cannot_read", file), file.open("rb") as stream:
-        data = stream.read(_HOLD_OUT_BYTES + 1)
-    if len(data) > _HOLD_OUT_BYTES:
-        raise DraftlabError("file_too_large", limit=_HOLD_OUT_BYTES // 1_000_000)
-    text = decoded(data)
-    try:
-        entries = json.loads(text) if text.startswith(("[", "{")) else text.splitlines()
-        if not isinstance(entries, list):
-            raise TypeError(file)
-        prompts = [(each if isinstance(each, str) else each["prompt"]).strip() for each in entries]
-    except (ValueError, RecursionError, LookupError, TypeError, AttributeError) as error:
-        raise DraftlabError("not_prompts", path=file) from error
-    if not any(prompts) or "\0" in text:
-        raise DraftlabError("not_prompts", path=file)
-    return [prompt for prompt in prompts if prompt]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A network plus one run's KV cache, as the language model that `sim` expects."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any, Protocol
 
 import torch
@@ -43,6 +44,13 @@ class CachedModel:
         self._keeps_states = keeps_states
         self.context_length = network.context_length
         self.vocabulary_size = network.vocabulary_size
+
+    @torch.inference_mode()
+    def copy(self, *, keeps_states: bool) -> "CachedModel":
+        other = CachedModel(self._network, keeps_states=keeps_states)
+        other._cache, other._parents = deepcopy(self._cache), self._parents
+        other._read, other._states = [*self._read], [*self._states] * keeps_states
+        return other
 
     def logits(self, tokens: Sequence[int], rows: int, parents: Parents = ()) -> Logits:
         start = self._already_read(tokens[: len(tokens) - rows])

@@ -36,6 +36,13 @@ class PairChoice:
         unsure = self.draft == DEFAULT_DRAFT and self.target not in DOWNLOAD_BYTES
         return replace(self, draft="") if unsure and not uses_draft_model(drafter) else self
 
+    def with_other_targets(self) -> list[Self]:
+        """Itself, and if it is one of the lesson's own pairs, the other."""
+        if self.draft != DEFAULT_DRAFT or self.target not in DOWNLOAD_BYTES:
+            return [self]
+        targets = dict.fromkeys((self.target, DEFAULT_TARGET, LARGE_TARGET))
+        return [replace(self, target=target) for target in targets]
+
     def covers(self, other: "PairChoice") -> bool:
         """Whether these models, once loaded, can run whatever `other` could."""
         return other in (self, replace(self, draft=""))

@@ -13,15 +13,16 @@ import torch
 from sim.errors import DraftlabError
 
 
+def present() -> list[str]:
+    """In the order of preference."""
+    gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    return [*(name for name, is_there in gpus.items() if is_there), "cpu"]
+
+
 def choose(wanted: str) -> str:
-    present = {
-        "cuda": torch.cuda.is_available(),
-        "mps": torch.backends.mps.is_available(),
-        "cpu": True,
-    }
     if wanted == "auto":
-        return next(device for device, is_present in present.items() if is_present)
-    if not present.get(wanted):
+        return present()[0]
+    if wanted not in present():
         raise DraftlabError("absent_device", device=wanted)
     return wanted
 

@@ -11,7 +11,7 @@ import torch
 import transformers
 
 from models import device, hub
-from models.backends.selection import BACKENDS, bytes_needed, check_trees, load_network
+from models.backends.selection import BACKENDS, bytes_needed, check_trees, cores_for, load_network
 from models.cached import CachedModel, Network
 from models.catalog import PairChoice
 from models.heads import files
@@ -19,7 +19,7 @@ from models.heads.base import DraftCache, Heads
 from models.spec import ModelSpec, check_same_tokens, read_spec
 from models.vocabulary import Vocabulary
 from sim.drafters.guesses import likeliest
-from sim.drafters.kinds import TRAINED
+from sim.drafters.kinds import DRAFTERS, TRAINED, uses_draft_model
 from sim.errors import DraftlabError
 from sim.records.pass_times import PassTimes
 from sim.records.run import Origin
@@ -42,6 +42,7 @@ class Pair:
     size_ratio: float  # the draft model's parameters over the target's
     times: PassTimes
     _heads: dict[str, Heads] = field(default_factory=dict)
+    _openings: dict[Network, CachedModel] = field(default_factory=dict)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -55,10 +56,32 @@ class Pair:
     def origin(self) -> Origin:
         return replace(self.times.origin, date=datetime.date.today().isoformat())
 
+    def drafters(self) -> list[str]:
+        """Those that these models can run."""
+        names = [name for name in DRAFTERS if self.draft or not uses_draft_model(name)]
+        for name in TRAINED:
+            try:
+                self.heads(name)
+            except DraftlabError:
+                names.remove(name)
+        return names
+
+    def opened(self, network: Network, *, keeps_states: bool = False) -> CachedModel:
+        """Having read what the chat template puts before every prompt, as a server would have."""
+        if network not in self._openings:
+            model = CachedModel(network, keeps_states=True)
+            before = self.vocabulary.around_a_prompt()[0][: network.context_length - 1]
+            if before and max(before) < network.vocabulary_size:
+                model.logits(before, 1)
+            self._openings[network] = model
+        return self._openings[network].copy(keeps_states=keeps_states)
+
     def heads(self, drafter: str) -> Heads:
         """Loaded and warmed up when first asked for."""
         if drafter not in self._heads:
-            heads = files.load(drafter, self.spec, packed=BACKENDS[self.target.kernels].packs_heads)
+            heads = files.load(
+                drafter, self.spec, packed=BACKENDS[self.target.kernels].on_cpu_kernels
+            )
             check_trees(self.target, self.spec.source.name)
             with torch.inference_mode():
                 heads.guess([heads.mean], [0, 0], DraftCache(), lambda found: likeliest(found, 12))
@@ -97,7 +120,7 @@ class Plan:
             ratio, draft_name = draft.parameters / target.parameters, draft.source.public_name
         today = datetime.date.today().isoformat()
         origin = Origin(target.source.public_name, draft_name, device.describe(self.device), today)
-        with device.memory_errors_explained():
+        with device.memory_errors_explained(), cores_for(big):
             times = time_passes(big, small, origin)
         return Pair(big, small, target, ratio, times)
 

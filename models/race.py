@@ -1,20 +1,22 @@
-"""Running a loaded pair: the plain lane, then the speculative one."""
+"""Running a loaded pair: plain and speculative lanes, in turns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from models import device
+from models.backends.selection import cores_for
 from models.cached import CachedModel
 from models.heads.drafter import HeadsDrafter
 from models.pair import Pair
+from sim import turns
 from sim.drafters.draft_model import ModelDrafter
-from sim.drafters.kinds import DRAFTERS, TRAINED, uses_draft_model
+from sim.drafters.kinds import DRAFTERS, NO_DRAFTER, TRAINED, uses_draft_model
 from sim.drafters.window import AutoWindow, FixedWindow, Window
 from sim.errors import DraftlabError
-from sim.loop import decode
+from sim.loop import each_round
 from sim.protocols import Drafter
 from sim.records.run import Request, Run
 from sim.records.token_bytes import TokenBytes
@@ -29,56 +31,52 @@ def _carry_on(lane: Lane, round_: Round) -> bool:
     return True
 
 
-def run_lane(pair: Pair, request: Request, lane: Lane, watch: Watcher = _carry_on) -> Trace:
-    """Both lanes use the same target, kernels and loop, each with fresh caches."""
-    request.check()
-    speculates = lane == "speculative"
-    target = CachedModel(pair.target, keeps_states=speculates and request.drafter in TRAINED)
-    parts = _Parts(pair, request, target, target.vocabulary_size)
-    drafter = DRAFTERS[request.drafter].build(parts, _window(pair, request)) if speculates else None
-    with device.memory_errors_explained():
-        return decode(
-            Tempered(target, request.temperature),
-            drafter,
-            pair.vocabulary.encode_prompt(request.prompt),
-            max_new_tokens=request.max_new_tokens,
-            coin=np.random.default_rng(request.seed).random,
-            end_tokens=pair.end_tokens,
-            keep_going=lambda round_: watch(lane, round_),
-        )
-
-
 def race(pair: Pair, request: Request, watch: Watcher = _carry_on) -> Run:
-    return next(sweep(pair, request, [request.window], watch))
+    return against_plain(pair, [request], watch)[0]
 
 
-def sweep(
-    pair: Pair, request: Request, windows: Sequence[int | None], watch: Watcher = _carry_on
-) -> Iterator[Run]:
-    return against_plain(pair, [replace(request, window=window) for window in windows], watch)
+def sweep(pair: Pair, request: Request, windows: Sequence[int | None]) -> list[Run]:
+    return against_plain(pair, [replace(request, window=window) for window in windows])
 
 
-def against_plain(
-    pair: Pair, requests: Sequence[Request], watch: Watcher = _carry_on
-) -> Iterator[Run]:
-    """Several ways to draft one text, against one plain lane. They take turns, for fair timing."""
-    for drafter in {request.drafter for request in requests}.intersection(TRAINED):
-        pair.heads(drafter)  # a refusal should not have to wait for the plain lane
-    plain = run_lane(pair, requests[0], "plain", watch)
-    prompt = tuple(pair.vocabulary.encode_prompt(requests[0].prompt))
-    for asked in requests:
+def against_plain(pair: Pair, requests: Sequence[Request], watch: Watcher = _carry_on) -> list[Run]:
+    """Several ways to draft one text, and one plain lane, all taking turns."""
+    plain, *others = run_lanes(
+        pair,
+        [replace(requests[0], drafter=NO_DRAFTER), *requests],
+        lambda index, round_: watch("speculative" if index else "plain", round_),
+    )
+    prompt, runs = tuple(pair.vocabulary.encode_prompt(requests[0].prompt)), []
+    for asked, speculative in zip(requests, others, strict=True):
         origin = pair.origin
         if not uses_draft_model(asked.drafter):
             origin = replace(origin, draft=asked.drafter)
-        speculative = Trace((), "stopped")
-        if plain.stop_reason != "stopped":
-            speculative = run_lane(pair, asked, "speculative", watch)
         rounds = plain.rounds + speculative.rounds
         spelling = TokenBytes.of(rounds, pair.vocabulary.spell, pair.end_tokens)
-        run = Run(asked, origin, prompt, spelling, plain, speculative)
-        yield run
-        if not run.finished:
-            return
+        runs.append(Run(asked, origin, prompt, spelling, plain, speculative))
+    return runs
+
+
+def run_lanes(
+    pair: Pair, requests: Sequence[Request], watch: Callable[[int, Round], bool] = lambda *_: True
+) -> list[Trace]:
+    """All use the same target, kernels and loop, each with caches of its own."""
+    with device.memory_errors_explained():
+        lanes = [_lane(pair, request) for request in requests]
+        with cores_for(pair.target):
+            return turns.take_turns(lanes, watch)
+
+
+def _lane(pair: Pair, request: Request) -> turns.Lane:
+    request.check()
+    prompt, drafter = pair.vocabulary.encode_prompt(request.prompt), None
+    target = pair.opened(pair.target, keeps_states=request.drafter in TRAINED)
+    if request.drafter != NO_DRAFTER:
+        parts = _Parts(pair, request, target, target.vocabulary_size)
+        drafter = DRAFTERS[request.drafter].build(parts, _window(pair, request))
+    coin = np.random.default_rng(request.seed).random
+    tempered = Tempered(target, request.temperature)
+    return each_round(tempered, drafter, prompt, request.max_new_tokens, coin, pair.end_tokens)
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ class _Parts:
     def draft_model(self, window: Window) -> Drafter:
         if self.pair.draft is None:
             raise DraftlabError("no_draft_model")
-        model, ends = CachedModel(self.pair.draft), self.pair.end_tokens
+        model, ends = self.pair.opened(self.pair.draft), self.pair.end_tokens
         return ModelDrafter(model, window, self.vocabulary_size, self.request.temperature, ends)
 
     def heads(self, window: Window) -> Drafter:

@@ -1,7 +1,7 @@
 """The one decode loop. The simulator and the real models both run through it."""
 
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from . import tree
 from .errors import DraftlabError
@@ -25,13 +25,32 @@ def decode(
 
     `keep_going` sees each round as it ends, off the clock, and may stop the run.
     """
+    rounds: list[Round] = []
+    steps = each_round(target, drafter, prompt, max_new_tokens, coin, end_tokens, clock)
+    for round_, reason in steps:
+        rounds.append(round_)
+        if not keep_going(round_) or reason:
+            return Trace(tuple(rounds), reason or "stopped")
+    return Trace((), "length")
+
+
+def each_round(
+    target: Target,
+    drafter: Drafter | None,
+    prompt: Sequence[int],
+    max_new_tokens: int,
+    coin: Coin,
+    end_tokens: Collection[int] = (),
+    clock: Callable[[], float] = time.perf_counter,
+) -> Iterator[tuple[Round, StopReason | None]]:
+    """The last round comes with the reason why it is the last."""
     if not prompt:
         raise DraftlabError("empty_prompt")
     if len(prompt) >= target.context_length:
         raise DraftlabError("prompt_tokens", count=len(prompt), limit=target.context_length - 1)
     tokens = list(prompt)
     full_length = min(len(prompt) + max_new_tokens, target.context_length)
-    rounds: list[Round] = []
+    when_full: StopReason = "length" if full_length - len(prompt) == max_new_tokens else "context"
 
     while (length := len(tokens)) < full_length:
         # 1. Draft, leaving room for the token that the target always adds.
@@ -63,15 +82,10 @@ def decode(
             parents=tuple(draft.parents),
             path=tuple(path[: len(new)]) if draft.parents else (),
         )
-        rounds.append(round_)
-        wanted = keep_going(round_)
         if new[-1] in end_tokens:
-            return Trace(tuple(rounds), "end")
-        if not wanted and len(tokens) < full_length:
-            return Trace(tuple(rounds), "stopped")
-
-    reason: StopReason = "length" if len(tokens) - len(prompt) == max_new_tokens else "context"
-    return Trace(tuple(rounds), reason)
+            yield round_, "end"
+            return
+        yield round_, when_full if len(tokens) == full_length else None
 
 
 def _up_to_end(tokens: list[int], end_tokens: Collection[int]) -> list[int]:

@@ -1,101 +1,69 @@
-"""A lean forward pass for Llama-style models, tested against transformers' logits."""
+"""Llama-style checkpoints on the CPU kernels, tested against transformers' logits."""
 
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
 from safetensors import safe_open
+from transformers import PreTrainedConfig
+from transformers.modeling_rope_utils import ROPE_INIT_FUNCTIONS
 
 from models import hub
-from models.backends import kernels, linear
-from models.backends.kernels import Floats
-from models.backends.linear import Linear
+from models.backends import packing
+from models.backends.cpu.compiler import Floats
+from models.backends.cpu.decoder import Decoder, Weights
+from models.backends.cpu.product import Matrices, empty_matrices
+from models.backends.cpu.team import team_of
+from models.backends.cpu.tile import INT8
 from models.spec import ModelSpec
-from sim import tree
 from sim.tree import Parents
 
-_EMBEDDINGS = "model.embed_tokens.weight"
-
-
-@dataclass(frozen=True)
-class _Layer:
-    attention_norm: Floats
-    query_key_value: Linear
-    attention_out: Linear
-    mlp_norm: Floats
-    gate_and_up: Linear
-    down: Linear
+_EMBEDDINGS = "model.embed_tokens"
+# What each of a layer's products is made of, one below the other.
+_FUSED = (
+    ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
+    ("self_attn.o_proj",),
+    ("mlp.gate_proj", "mlp.up_proj"),
+    ("mlp.down_proj",),
+)
+_NORMS = ("input_layernorm", "post_attention_layernorm")
 
 
 class LeanLlama:
     kernels: str
 
     def __init__(self, spec: ModelSpec, *, exact: bool) -> None:
-        config, checkpoint = spec.config, _Checkpoint(hub.weight_files(spec.source.folder))
-        pack = linear.packed if exact else linear.quantised
-
-        def fused(prefix: str, *names: str) -> Linear:
-            return pack(checkpoint.stacked([f"{prefix}.{name}_proj.weight" for name in names]))
-
-        def layer(index: int) -> _Layer:
-            at = f"model.layers.{index}"
-            return _Layer(
-                checkpoint.tensor(f"{at}.input_layernorm.weight").float().numpy(),
-                fused(f"{at}.self_attn", "q", "k", "v"),
-                fused(f"{at}.self_attn", "o"),
-                checkpoint.tensor(f"{at}.post_attention_layernorm.weight").float().numpy(),
-                fused(f"{at}.mlp", "gate", "up"),
-                fused(f"{at}.mlp", "down"),
-            )
-
-        def head() -> Linear:
-            name = _EMBEDDINGS if config.tie_word_embeddings else "lm_head.weight"
-            weight = checkpoint.tensor(name).float()
-            return linear.packed(weight) if exact else linear.quantised(weight, reads_prompts=False)
-
-        self._config = config
+        config, checkpoint = spec.config, _Checkpoint(spec)
+        layers = [f"model.layers.{index}" for index in range(config.num_hidden_layers)]
+        modules = [[[f"{at}.{name}" for name in names] for at in layers] for names in _FUSED]
+        modules.append([[_EMBEDDINGS if config.tie_word_embeddings else "lm_head"]])
+        norms = [f"{at}.{name}" for at in layers for name in _NORMS] + ["model.norm"]
+        size = spec.shapes[f"{layers[0]}.self_attn.q_proj.weight"][0] // config.num_attention_heads
+        weights = Weights(
+            tuple(checkpoint.matrices(each, exact) for each in modules),
+            torch.stack([checkpoint.tensor(f"{name}.weight").float() for name in norms]).numpy(),
+            _frequencies(config, size),
+            config.num_attention_heads,
+            float(config.rms_norm_eps),
+        )
+        self._decoder = Decoder(weights, team_of(torch.get_num_threads()))
+        self._embeddings = checkpoint.tensor(f"{_EMBEDDINGS}.weight").clone()
+        self._cache_shape = (len(layers), 2, config.num_key_value_heads, 0, size)
         self.context_length: int = config.max_position_embeddings
         self.vocabulary_size: int = config.vocab_size
-        with _workers() as pool:
-            packed_head = pool.submit(head)
-            self._layers = list(pool.map(layer, range(config.num_hidden_layers)))
-            self._head = packed_head.result()
-        self._embeddings = checkpoint.tensor(_EMBEDDINGS).clone()
-        self._final_norm = checkpoint.tensor("model.norm.weight").float().numpy()
-        exponents = torch.arange(0, config.head_dim, 2).float() / config.head_dim
-        self._frequencies = (1.0 / config.rope_parameters["rope_theta"] ** exponents).numpy()
 
     def new_cache(self) -> "_Cache":
-        config = self._config
-        shape = (config.num_hidden_layers, 2, config.num_key_value_heads, 0, config.head_dim)
-        return _Cache(np.zeros(shape, np.float32))
+        return _Cache(np.zeros(self._cache_shape, np.float32))
 
     def forward(
         self, cache: "_Cache", start: int, tokens: Sequence[int], rows: int, parents: Parents
     ) -> tuple[Floats, torch.Tensor]:
-        count, epsilon = len(tokens), self._config.rms_norm_eps
-        positions = np.array(tree.positions(start, count, parents), np.float32)
-        mask = tree.mask(parents)
-        angles = (positions[:, None] * self._frequencies).astype(np.float64)
-        cos, sin = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
-        update = self._embeddings[list(tokens)].float().numpy()
-        hidden = np.zeros_like(update)
-        size = 2 * len(self._frequencies)
-        for layer, stored in zip(self._layers, cache.room_for(start + count), strict=True):
-            x = kernels.add_and_normalise(hidden, update, layer.attention_norm, epsilon)
-            qkv = layer.query_key_value(x).reshape(count, -1, size)
-            kernels.rotate_and_cache(qkv, cos, sin, stored, start)
-            mixed = kernels.attend(qkv, stored, start, mask)
-            update = layer.attention_out(mixed.reshape(count, -1))
-            x = kernels.add_and_normalise(hidden, update, layer.mlp_norm, epsilon)
-            update = layer.down(kernels.gated_silu(layer.gate_and_up(x)))
-        states = kernels.add_and_normalise(hidden, update, self._final_norm, epsilon)
-        return self._head(states[-rows:]), torch.from_numpy(states)
+        embedded = torch.stack([self._embeddings[token].float() for token in tokens]).numpy()
+        stored = cache.room_for(start + len(tokens))
+        logits, states = self._decoder.forward(stored, start, embedded, rows, parents)
+        return logits, torch.from_numpy(states)
 
     def gather(self, cache: "_Cache", start: int, sources: Sequence[int]) -> None:
         cache.stored[..., start : start + len(sources), :] = cache.stored[..., sources, :]
@@ -109,30 +77,26 @@ class _Cache:
 
     def room_for(self, length: int) -> Floats:
         *outer, capacity, size = self.stored.shape
-        if length + 3 > capacity:  # `attend` reads whole blocks of four positions
-            # Pages that are never written cost no memory, so grow generously and seldom.
-            grown = np.zeros((*outer, 2 * length + 64, size), np.float32)
+        if length > capacity:
+            # Growing copies it in the middle of a timed round, so grow generously and seldom.
+            grown = np.zeros((*outer, 2 * length + 96, size), np.float32)
             grown[..., :capacity, :] = self.stored
             self.stored = grown
         return self.stored
 
 
-@contextmanager
-def _workers() -> Iterator[ThreadPoolExecutor]:
-    """Packing is slow and uses one core, so it is shared out, with torch's threads held back."""
-    threads = torch.get_num_threads()
-    try:
-        # No more than four, since each needs scratch memory.
-        with ThreadPoolExecutor(min(threads, 4), "packing", torch.set_num_threads, (1,)) as pool:
-            yield pool
-    finally:
-        torch.set_num_threads(threads)
+def _frequencies(config: PreTrainedConfig, size: int) -> Floats:
+    rope = config.rope_parameters
+    if rope["rope_type"] != "default":
+        return np.asarray(ROPE_INIT_FUNCTIONS[rope["rope_type"]](config)[0])
+    return np.asarray(1.0 / rope["rope_theta"] ** (torch.arange(0, size, 2).float() / size))
 
 
 class _Checkpoint:
-    def __init__(self, files: Sequence[Path]) -> None:
+    def __init__(self, spec: ModelSpec) -> None:
+        files = hub.weight_files(spec.source.folder)
         self._file_of = {name: f for f in files for name in safe_open(f, "pt").offset_keys()}
-        self._scratch = threading.local()
+        self._shapes = spec.shapes
 
     def tensor(self, name: str) -> torch.Tensor:
         # A file kept open would stay mapped, and double the peak memory.
@@ -140,14 +104,23 @@ class _Checkpoint:
             tensor: torch.Tensor = tensors.get_tensor(name)
         return tensor
 
-    def stacked(self, names: Sequence[str]) -> torch.Tensor:
-        """Matrices one below the other in float32, valid until this thread's next call.
+    def matrices(self, layers: list[list[str]], exact: bool) -> Matrices:
+        """Each layer names the modules that are stacked in its matrix."""
+        outputs, inputs = zip(*(self._shapes[f"{name}.weight"] for name in layers[0]), strict=True)
+        kind = packing.KINDS[self.tensor(f"{layers[0][0]}.weight").dtype] if exact else INT8
+        matrices = empty_matrices(kind, len(layers), sum(outputs), inputs[0])
 
-        Fresh temporaries between the packed weights would leave holes all over the heap.
-        """
-        parts = [self.tensor(name) for name in names]
-        size = sum(part.numel() for part in parts)
-        if len(getattr(self._scratch, "floats", ())) < size:
-            self._scratch.floats = torch.from_numpy(np.empty(size, np.float32))
-        matrix: torch.Tensor = self._scratch.floats[:size].view(-1, parts[0].shape[1])
-        return torch.cat(parts, out=matrix)
+        def pack(layer: int) -> None:
+            weight, bias = (self._stacked(layers[layer], part) for part in ("weight", "bias"))
+            assert weight is not None
+            packing.pack(matrices, layer, weight, bias)
+
+        with ThreadPoolExecutor(min(torch.get_num_threads(), 4)) as pool:  # each needs memory
+            list(pool.map(pack, range(len(layers))))
+        return matrices
+
+    def _stacked(self, modules: list[str], part: str) -> torch.Tensor | None:
+        if f"{modules[0]}.{part}" not in self._shapes:
+            return None
+        tensors = [self.tensor(f"{name}.{part}") for name in modules]
+        return torch.cat(tensors) if tensors[1:] else tensors[0]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from sim.errors import DraftlabError
 from sim.protocols import Logits
 
 _PROBE = (1, 2, 3, 4)
+_16_BIT = {"BF16": torch.bfloat16, "F16": torch.float16}
 
 
 @dataclass(frozen=True)
@@ -23,22 +24,26 @@ class Backend:
     load: Callable[[ModelSpec, str, bool], Network | None]  # None passes it to the next back end
     target_bytes: float  # per parameter, at the peak of loading
     draft_bytes: float
-    packs_heads: bool
+    on_cpu_kernels: bool
+
+
+def _precision(spec: ModelSpec) -> torch.dtype | None:
+    """The 16-bit type of all the weights, if they have one."""
+    if spec.source.missing:  # until the weights arrive, go by what the config says
+        return next((each for each in _16_BIT.values() if each == spec.config.dtype), None)
+    first, *others = {tensor.get_dtype() for tensor in spec.stored_tensors().values()} or {""}
+    return None if others else _16_BIT.get(first)
 
 
 def _can_pack(spec: ModelSpec, device: str) -> bool:
     # Packing to 16 bits would round the weights of a float32 checkpoint.
-    if spec.source.missing:  # until the weights arrive, go by what the config says
-        is_16_bit = spec.config.dtype in (torch.bfloat16, torch.float16)
-    else:
-        is_16_bit = all(t.get_dtype() in ("BF16", "F16") for t in spec.stored_tensors().values())
-    if device != "cpu" or not is_16_bit:
+    if device != "cpu" or not (precision := _precision(spec)):
         return False
     try:
-        from models.backends import linear
-    except ImportError:  # numba is installed on x86 only
+        from models.backends import packing
+    except ImportError:  # of numba
         return False
-    return linear.works()
+    return precision in packing.KINDS and packing.works()
 
 
 def _lean_applies(spec: ModelSpec, device: str) -> bool:
@@ -47,11 +52,11 @@ def _lean_applies(spec: ModelSpec, device: str) -> bool:
         shapes = {name: tuple(t.get_shape()) for name, t in spec.stored_tensors().items()}
     return (
         _can_pack(spec, device)
-        and config.model_type == "llama"
+        and config.model_type in ("llama", "qwen2")
         and config.hidden_act == "silu"
-        and not (config.attention_bias or config.mlp_bias)
         and not getattr(config, "sliding_window", None)
-        and config.rope_parameters["rope_type"] == "default"
+        and config.rope_parameters["rope_type"] in ("default", "linear", "llama3")
+        and config.rope_parameters.get("partial_rotary_factor", 1) == 1
         and shapes == spec.shapes  # the lean kernels check no bounds
     )
 
@@ -63,13 +68,13 @@ def _load_lean(spec: ModelSpec, device: str, exact: bool) -> Network:
 
 
 def _load_swapped(spec: ModelSpec, device: str, exact: bool) -> Network | None:
-    from models.backends.swap import swap_linear_layers
+    from models.backends.packing import swap_linear_layers
 
     network = _load_portable(spec, device, exact)
     expected = _probe(network)
     # Some architectures reach into their linear layers, and then fail or go wrong.
-    with suppress(AttributeError, RuntimeError, TypeError):
-        swap_linear_layers(network.model)
+    with suppress(AttributeError, RuntimeError, TypeError, ValueError):
+        swap_linear_layers(network.model, _precision(spec))
         if _matches_after_rollback(network, expected):
             return network
     return None
@@ -83,9 +88,9 @@ def _load_portable(spec: ModelSpec, device: str, exact: bool) -> TransformersNet
 
 
 BACKENDS = {  # fastest first; the last takes any model
-    "lean": Backend(_lean_applies, _load_lean, 2.3, 3.5, packs_heads=True),
-    "swapped": Backend(_can_pack, _load_swapped, 4, 4, packs_heads=True),
-    "portable": Backend(lambda spec, device: True, _load_portable, 4, 4, packs_heads=False),
+    "lean": Backend(_lean_applies, _load_lean, 2.3, 1.8, on_cpu_kernels=True),
+    "swapped": Backend(_can_pack, _load_swapped, 4, 4, on_cpu_kernels=True),
+    "portable": Backend(lambda spec, device: True, _load_portable, 4, 4, on_cpu_kernels=False),
 }
 
 
@@ -103,6 +108,18 @@ def load_network(spec: ModelSpec, device: str, *, exact: bool) -> Network:
                 network.kernels = name
                 return network
     raise AssertionError("the last back end must take any model")
+
+
+@contextmanager
+def cores_for(network: Network) -> Iterator[None]:
+    """torch's threads spin after their work, which would take cores from the CPU kernels."""
+    threads = torch.get_num_threads()
+    if BACKENDS[network.kernels].on_cpu_kernels:
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _candidates(spec: ModelSpec, device: str) -> Iterator[str]:

@@ -37,9 +37,9 @@ def load(drafter: str, target: ModelSpec, *, packed: bool) -> Heads:
     except (SafetensorError, OSError, LookupError, RuntimeError, ValueError) as error:
         raise DraftlabError("heads_damaged", path=file) from error
     if packed:
-        from models.backends.swap import swap_linear_layers
+        from models.backends.packing import swap_linear_layers
 
-        swap_linear_layers(heads)
+        swap_linear_layers(heads, None)
     return heads.eval().requires_grad_(False)
 
 

@@ -40,7 +40,8 @@ DRAFTERS = {
     "dspark": _HEADS,
 }
 TRAINED = tuple(name for name, kind in DRAFTERS.items() if kind.needs == "heads")
+NO_DRAFTER = "none"  # races plain decoding against itself, which shows how fair the clock is
 
 
 def uses_draft_model(drafter: str) -> bool:
-    return DRAFTERS[drafter].needs == "draft_model"
+    return drafter != NO_DRAFTER and DRAFTERS[drafter].needs == "draft_model"

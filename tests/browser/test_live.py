@@ -9,6 +9,7 @@ from benchmarks.stage import served
 from lesson.recordings import recorded_run
 from lesson.runs.confidence import guessed_tokens
 from lesson.runs.drafting_game import opening_length
+from models.best_setup import SETUP_FORMAT, Setup
 from models.catalog import PairChoice
 from sim.records import timing
 from sim.records.run import RUN_FORMAT
@@ -134,6 +135,16 @@ def test_bad_prompts_get_a_message_and_are_kept(visit, tiny_server):
     expect(page.get_by_test_id("prompt")).to_have_text(AWKWARD)
 
 
+def test_the_page_offers_what_the_check_found_best(visit, tiny, tmp_path):
+    (tmp_path / "best-setup.json").write_text(SETUP_FORMAT.dumps(Setup(tiny, "lookup", 1.25, 50)))
+    environment = {"DRAFTLAB_DATA": str(tmp_path)}
+    with served("--target", tiny.target, "--draft", tiny.draft, environment=environment) as server:
+        page = visit("live", at=server)
+        page.get_by_role("button", name="Lookup for target, 1.25×").click()
+        finish(page)
+        expect(page.locator(".view-race .provenance")).to_contain_text("Lookup drafts")
+
+
 def test_a_sweep_on_this_machine_replaces_the_recorded_one(visit, tiny_server):
     page = visit("live?step=clock&sweep=1", at=tiny_server)
     page.get_by_role("button", name="Measure 8 windows").click()
@@ -199,6 +210,7 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         run_prompt(page)
         streaming = page.locator(".view-job").get_by_test_id("plain-text")
         expect(streaming).to_contain_text("def", timeout=LOADING)
+        expect(page.locator(".view-job").get_by_test_id("speculative-text")).to_contain_text("def")
         finish(page)
         expect(page.get_by_test_id("finding-sameness")).to_contain_text("all 64 token ids match")
         assert int(page.get_by_test_id("speculative-passes").inner_text()) < 20

@@ -7,8 +7,8 @@ import pytest
 
 from cli import main
 from cli.terminal import say
-from cli.train import read_prompts
 from lesson import recordings
+from models import best_setup
 from sim.records.run import RUN_FORMAT
 from tests.tiny_models import generate, reference
 
@@ -142,10 +142,52 @@ def test_model_text_cannot_drive_the_terminal(capsys):
     assert capsys.readouterr().out == "a\\x1b[2Jb\\rc\n\n"
 
 
-def test_check(draftlab, pair):
+def test_eval_reports_each_prompt_and_names_those_that_it_skips(draftlab, pair, tmp_path):
+    (file := tmp_path / "mine.txt").write_text(f"Hello\n{'a' * 5000}\n{'b' * 2000}\nWhy \x1b[2J?")
+    line = "eval --drafter none --drafter model --window 3 --max-new-tokens 20"
+    report = draftlab(f"{line} --json --save", tmp_path / "runs", file, *pair)
+    assert [each["number"] for each in report["prompts"]] == [1, 4]
+    reasons = [(each["number"], each["reason"].split()[5:7]) for each in report["skipped"]]
+    assert reasons == [(2, ["5000", "characters,"]), (3, ["2000", "tokens,"])]
+    none, model = report["drafters"].values()
+    assert (none["tokens_per_pass"], none["identical"], model["identical"]) == (1, True, True)
+    runs = [RUN_FORMAT.loads((tmp_path / f"runs/{n}-model.json").read_bytes()) for n in (1, 4)]
+    assert model["speedup"] == pytest.approx((runs[0].speedup * runs[1].speedup) ** 0.5)
+    assert model["tokens_per_pass"] == 40 / sum(run.speculative.target_passes for run in runs)
+    assert model["speedup_interval"][0] < model["speedup"] < model["speedup_interval"][1]
+    speeds = report["plain_tokens_per_second"], model["tokens_per_second"]
+    assert speeds[1] / speeds[0] == pytest.approx(model["speedup"])
+    printed = draftlab(f"{line} --lang es", file, *pair)
+    assert "4/4 Why" in printed.err
+    assert "Se omite la instrucción 2, «aaa" in printed.out
+    assert "\x1b" not in printed.out + printed.err
+    file.write_text("a" * 5000)
+    assert "Every prompt" in draftlab("eval", file, *pair, status=2).err
+
+
+def test_an_interrupted_eval_reports_what_it_has(draftlab, pair, tmp_path, monkeypatch):
+    from models import race
+
+    def interrupted(loaded, requests):
+        if requests[0].prompt == "Two":
+            raise KeyboardInterrupt
+        return real(loaded, requests)
+
+    real = race.against_plain
+    monkeypatch.setattr(race, "against_plain", interrupted)
+    (file := tmp_path / "mine.txt").write_text("One\nTwo")
+    report = draftlab("eval --json", file, *pair, status=130)
+    assert [each["prompt"] for each in report["prompts"]] == ["One"]
+
+
+def test_check(draftlab, pair, tmp_path, monkeypatch):
+    monkeypatch.setenv("DRAFTLAB_DATA", str(tmp_path / "new"))
     report = draftlab("check --json", *pair)
     assert report["identical"] is True
     assert report["prompts"].keys() == recordings.PROMPTS.keys()
+    assert {each["drafter"] for each in report["tried"]} == {"model", "lookup"}
+    assert report["best"] in report["tried"]
+    assert best_setup.remembered().speedup == report["best"]["speedup"]
     assert "works without a network" in draftlab("check", *pair).out
 
 
@@ -171,13 +213,6 @@ def test_train_again_finds_its_work_done(draftlab, tiny, tiny_heads):
     assert (heads["target"], heads["recipe"]["epochs"]) == ("target", 2)
     assert heads["recipe"]["written_tokens"] >= 50_000
     assert heads["accuracy"][0] > 0.03  # chance is 1 in 260
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("content", ['[{"prompt": "¿Qué?"}, "Why"]', "¿Qué?\r\n\r\n Why \r\n"])
-def test_prompts_to_hold_out(tmp_path, content, encoding):
-    (tmp_path / "prompts").write_bytes(content.encode(encoding))
-    assert read_prompts(tmp_path / "prompts") == ["¿Qué?", "Why"]
 
 
 @pytest.mark.parametrize("content", ["", "[1]", '[{"prompt": 1}]', '{"a": "b"}', '["cut'])

@@ -1,4 +1,3 @@
-import platform
 import shutil
 
 import pytest
@@ -35,13 +34,13 @@ def served(tiny, tmp_path, monkeypatch):
 @pytest.fixture
 def fast_machine():
     """Decided by the hardware alone, so that broken fast kernels fail a test and do not skip it."""
-    return platform.machine() in ("x86_64", "AMD64") and device.choose("auto") == "cpu"
+    return device.choose("auto") == "cpu"
 
 
 @pytest.fixture(params=BACKENDS)
 def kernels(request, monkeypatch, fast_machine):
     """Runs a test on each back end."""
     if request.param != "portable" and not fast_machine:
-        pytest.skip("the packed kernels are for x86 CPUs")
+        pytest.skip("the kernels are for CPUs")
     monkeypatch.setenv("DRAFTLAB_KERNELS", request.param)
     return request.param

@@ -17,7 +17,7 @@ from models.cached import CachedModel
 from models.heads.base import DraftCache, TrainingBatch
 from models.heads.drafter import HeadsDrafter
 from models.pair import plan_pair
-from models.race import race, run_lane
+from models.race import race, run_lanes
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.drafters.window import FixedWindow
 from sim.loop import decode
@@ -107,7 +107,7 @@ def test_sampling_keeps_the_targets_distribution(tiny, pair, drafter):
     first = odds(prompt)
     second = sum(first[t] * odds([*prompt, t]) for t in np.flatnonzero(first > 1e-5))
     requests = (Request("Hi", 4, 6, heat, seed, drafter) for seed in range(300))
-    traces = [run_lane(pair, request, "speculative") for request in requests]
+    traces = [run_lanes(pair, [request])[0] for request in requests]
     drafted = Counter(token for trace in traces for r in trace.rounds[1:2] for token in r.drafted)
     watched = [
         t for t in {*second.argsort()[-4:], *dict(drafted.most_common(6))} if second[t] > 0.01

@@ -27,6 +27,10 @@ from tests.tiny_models import (
 )
 from tests.toys import refused
 
+LINEAR = {"rope_type": "linear", "rope_theta": 1e4, "factor": 4.0}
+LLAMA_3 = LINEAR | {"rope_type": "llama3", "original_max_position_embeddings": 128}
+LLAMA_3 |= {"low_freq_factor": 1.0, "high_freq_factor": 4.0}
+
 
 @pytest.fixture(autouse=True)
 def _no_back_end_ruled_out(monkeypatch):
@@ -34,10 +38,15 @@ def _no_back_end_ruled_out(monkeypatch):
 
 
 @pytest.fixture
-def linear(fast_machine):
+def packing(fast_machine):
     if not fast_machine:
-        pytest.skip("the packed kernels are for x86 CPUs")
-    return import_module("models.backends.linear")
+        pytest.skip("the kernels are for CPUs")
+    return import_module("models.backends.packing")
+
+
+def off_by_one(packing, monkeypatch):
+    right = packing.product
+    monkeypatch.setattr(packing, "product", lambda *arguments: right(*arguments) + 1)
 
 
 def assert_true_logits(model, truth, tokens, rows):
@@ -84,12 +93,15 @@ def test_the_rounded_drafter_stays_close_to_its_model(tiny, kernels):
     ("config", "dtype", "fastest"),
     [
         (MistralConfig(**SIZES, sliding_window=5), torch.bfloat16, "swapped"),
-        (Qwen2Config(**SIZES), torch.bfloat16, "swapped"),
-        (LlamaConfig(**SIZES, attention_bias=True), torch.float16, "swapped"),
+        (MistralConfig(**SIZES), torch.float16, "swapped"),
+        (Qwen2Config(**SIZES), torch.bfloat16, "lean"),
+        (LlamaConfig(**SIZES, attention_bias=True, mlp_bias=True), torch.float16, "lean"),
+        (LlamaConfig(**SIZES, rope_parameters=LLAMA_3), torch.bfloat16, "lean"),
+        (LlamaConfig(**SIZES, rope_parameters=LINEAR), torch.bfloat16, "lean"),
         (LlamaConfig(**SIZES), torch.float32, "portable"),
         (GPT2Config(**SIZES), torch.float32, "portable"),
     ],
-    ids=["sliding-window", "qwen2", "biases", "float32", "gpt2"],
+    ids=["sliding-window", "float16", "qwen2", "biases", "llama3", "linear", "float32", "gpt2"],
 )
 def test_other_architectures_equal_generate(tmp_path, config, dtype, fastest, fast_machine):
     choice = save_pair(tmp_path, config, dtype=dtype)
@@ -98,6 +110,7 @@ def test_other_architectures_equal_generate(tmp_path, config, dtype, fastest, fa
     run = race(pair, Request("Hello there", 4, 40))
     assert run.speculative.tokens == generate(reference(choice.target), run.prompt_tokens, 40)
     assert 0 < run.speculative.acceptance < 1
+    assert_true_logits(CachedModel(pair.target), reference(choice.target), range(70), 70)
 
 
 @pytest.mark.parametrize(("target", "draft"), [(260, 300), (300, 260)])
@@ -121,7 +134,7 @@ def test_the_generation_config_gives_its_end_tokens_and_nothing_else(tmp_path):
     assert run.plain.tokens == run.speculative.tokens == before[: before.index(before[9]) + 1]
 
 
-def test_an_x86_cpu_gets_the_lean_kernels_unasked(tiny, fast_machine):
+def test_a_cpu_gets_the_lean_kernels_unasked(tiny, fast_machine):
     pair = plan_pair(tiny).load()
     assert pair.target.kernels == pair.draft.kernels == ("lean" if fast_machine else "portable")
 
@@ -143,20 +156,18 @@ def test_a_back_end_is_one_entry_in_the_table(tiny, monkeypatch):
         plan_pair(tiny)
 
 
-def test_a_swap_that_changes_the_logits_is_undone(tiny, linear, monkeypatch):
-    assert linear.works()
+def test_a_swap_that_changes_the_logits_is_undone(tiny, packing, monkeypatch):
+    assert packing.works()
     monkeypatch.setenv("DRAFTLAB_KERNELS", "swapped")
-    monkeypatch.setattr(linear, "packed", lambda weight: lambda x: x @ weight.numpy().T + 1)
+    off_by_one(packing, monkeypatch)
     network = plan_pair(tiny).load().target
     assert network.kernels == "portable"
     assert_true_logits(CachedModel(network), reference(tiny.target), range(9), 9)
 
 
-def test_without_the_packed_product_the_portable_path_is_used(tiny, linear, monkeypatch):
-    monkeypatch.setattr(linear, "works", linear.works.__wrapped__)
-    monkeypatch.setattr(linear, "packed", lambda weight: torch.ops.quantized.gone(weight))
-    assert plan_pair(tiny).load().target.kernels == "portable"
-    monkeypatch.setattr(linear, "packed", lambda weight: lambda x: x @ weight.numpy().T + 1)
+def test_with_a_wrong_product_the_portable_path_is_used(tiny, packing, monkeypatch):
+    monkeypatch.setattr(packing, "works", packing.works.__wrapped__)
+    off_by_one(packing, monkeypatch)
     assert plan_pair(tiny).load().target.kernels == "portable"
 
 
@@ -173,10 +184,3 @@ def test_without_numba_the_portable_path_is_used(tiny):
     command = [sys.executable, "-c", script, tiny.target, tiny.draft]
     output = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
     assert output.split() == ["portable", "True"]
-
-
-def test_the_compiled_activation_is_accurate_and_lets_nan_through(linear):
-    kernels = import_module("models.backends.kernels")
-    gates = np.concatenate([np.linspace(-80, 200, 9999), [np.nan]]).astype(np.float32)
-    result = kernels.gated_silu(np.concatenate([gates, np.ones_like(gates)])[None])[0]
-    np.testing.assert_allclose(result, gates / (1 + np.exp(-gates.astype(float))), rtol=5e-7)

@@ -1,7 +1,9 @@
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, decoders, models, normalizers
@@ -9,10 +11,10 @@ from transformers import PreTrainedTokenizerFast
 
 from models.guess import judge
 from models.pair import plan_pair
-from models.race import race, sweep
+from models.race import race
 from models.vocabulary import Vocabulary
 from sim.records.run import RUN_FORMAT, Request
-from tests.tiny_models import byte_tokenizer, generate, reference, uncached_logits
+from tests.tiny_models import byte_tokenizer, generate, reference, save_pair, uncached_logits
 from tests.toys import refused
 
 
@@ -38,11 +40,11 @@ def test_every_draft_is_what_the_draft_model_writes_without_a_cache(tiny, monkey
 
 
 def test_each_round_is_one_forward_over_its_new_tokens_only(tiny, kernels, monkeypatch):
-    pair, read = plan_pair(tiny).load(), []
+    pair, read = plan_pair(tiny).load(), {}
     forward = pair.target.forward
 
     def counted(cache, start, tokens, rows, parents):
-        read.append(len(tokens))
+        read.setdefault(id(cache), []).append(len(tokens))
         return forward(cache, start, tokens, rows, parents)
 
     monkeypatch.setattr(pair.target, "forward", counted)
@@ -50,8 +52,21 @@ def test_each_round_is_one_forward_over_its_new_tokens_only(tiny, kernels, monke
     expected = []
     for trace in (run.plain, run.speculative):
         sizes = [len(round_.drafted) + 1 for round_ in trace.rounds]
-        expected += [sizes[0] + len(run.prompt_tokens) - 1, *sizes[1:]]
-    assert read == expected
+        expected.append([sizes[0] + len(run.prompt_tokens) - 1, *sizes[1:]])
+    assert [*read.values()] == expected
+
+
+def test_a_chat_templates_opening_is_read_once_and_changes_no_token(tmp_path, kernels, monkeypatch):
+    choice = save_pair(tmp_path)
+    Path(choice.target, "chat_template.jinja").write_text("Be brief. {{ messages[0].content }}!")
+    pair, starts = plan_pair(choice).load(), []
+    forward = pair.target.forward
+    monkeypatch.setattr(pair.target, "forward", lambda *a: (starts.append(a[1]), forward(*a))[1])
+    for prompt in ("Hello", "Why?", "Hello"):
+        run = race(pair, Request(prompt, 3, 12))
+        expected = generate(reference(choice.target), run.prompt_tokens, 12)
+        assert run.plain.tokens == run.speculative.tokens == expected
+    assert sorted(starts)[:2] == [0, len("Be brief. ")]
 
 
 @pytest.mark.parametrize("temperature", [0, 0.5])
@@ -72,11 +87,11 @@ def test_a_seed_repeats_a_sampled_run_whatever_the_machine_measured(tiny):
     assert first == again != other
 
 
-def test_a_stop_in_the_plain_lane_ends_a_whole_sweep(tiny):
-    runs = list(sweep(plan_pair(tiny).load(), Request("Hello"), [1, 2], lambda *_: False))
-    assert [(r.finished, r.plain.target_passes, r.speculative.rounds) for r in runs] == [
-        (False, 1, ())
-    ]
+def test_a_stop_ends_both_lanes_and_gives_torch_its_threads_back(tiny):
+    threads = torch.get_num_threads()
+    run = race(plan_pair(tiny).load(), Request("Hello"), lambda lane, _: lane == "plain")
+    assert (run.finished, run.plain.target_passes, run.speculative.target_passes) == (False, 1, 1)
+    assert torch.get_num_threads() == threads
 
 
 def test_a_saved_run_names_folders_without_their_paths(tiny):

@@ -12,7 +12,7 @@ from benchmarks.contenders import load
 from lesson.recordings import PROMPTS
 from models import catalog, hub
 from models.catalog import PairChoice
-from models.race import race, run_lane, sweep
+from models.race import race, run_lanes, sweep
 from sim.drafters.kinds import DRAFTERS
 from sim.records.run import Request
 from tests.tiny_models import generate, reference
@@ -41,7 +41,7 @@ def test_the_default_pair():
         assert fixed.spelling.text(expected) == tokenizer.decode(expected, skip_special_tokens=True)
         rates["model"].append(fixed.speculative.tokens_per_pass)
         for drafter in list(DRAFTERS)[1:]:
-            trace = run_lane(pair, Request(prompt, 5, drafter=drafter), "speculative")
+            (trace,) = run_lanes(pair, [Request(prompt, 5, drafter=drafter)])
             assert trace.tokens == expected, drafter
             rates[drafter].append(trace.tokens_per_pass)
     # Equal text would survive broken heads or caches. These would not.

@@ -14,7 +14,7 @@ from models import installation
 
 PINS = re.findall(r"^\w[^#\n]*", (ROOT / "requirements.txt").read_text("utf-8"), re.MULTILINE)
 RANGES = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-LIVE, FAST = {"torch", "transformers"}, {"torch", "transformers", "numba"}
+LIVE = {"torch", "transformers", "numba"}
 
 
 def darwin(release):
@@ -22,7 +22,7 @@ def darwin(release):
 
 
 PLATFORMS = {
-    "Linux x86-64": ("linux", "x86_64", "6.8.0-45-generic", "#45~22.04.1-Ubuntu SMP", FAST),
+    "Linux x86-64": ("linux", "x86_64", "6.8.0-45-generic", "#45~22.04.1-Ubuntu SMP", LIVE),
     "Linux Arm": ("linux", "aarch64", "6.6.31+rpt-rpi-v8", "#1 SMP Debian 1:6.6.31-1", LIVE),
     "Linux 32-bit Arm": ("linux", "armv7l", "6.1.21-v7+", "#1642 SMP", set()),
     "macOS 26": ("darwin", "arm64", *darwin("25.0.0"), LIVE),
@@ -30,7 +30,7 @@ PLATFORMS = {
     "macOS 13": ("darwin", "arm64", *darwin("22.6.0"), set()),
     "macOS 12": ("darwin", "arm64", *darwin("21.6.0"), set()),
     "Intel Mac": ("darwin", "x86_64", *darwin("24.1.0"), set()),
-    "Windows x64": ("win32", "AMD64", "2022Server", "10.0.20348", FAST),
+    "Windows x64": ("win32", "AMD64", "2022Server", "10.0.20348", LIVE),
     "Windows Arm": ("win32", "ARM64", "11", "10.0.26100", set()),
 }
 
@@ -52,7 +52,7 @@ def test_live_mode_is_asked_for_only_where_it_has_wheels(name, minor, monkeypatc
             wanted = {
                 r.name for r in map(read, lines) if not r.marker or r.marker.evaluate(environment)
             }
-            assert wanted & FAST == expected
+            assert wanted & LIVE == expected
             assert "streamlit" in wanted
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", system)
@@ -75,4 +75,4 @@ def test_the_released_recipe_for_a_server_without_torch():
     lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
     kept = [line for line in lines if not re.match(r"(torch|transformers|numba)=|#|$", line)]
     names = {Requirement(line.partition("#")[0]).name for line in kept}
-    assert names == {Requirement(line).name for line in RANGES} - FAST
+    assert names == {Requirement(line).name for line in RANGES} - LIVE

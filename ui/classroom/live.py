@@ -23,7 +23,7 @@ def warm_up(session: LiveSession) -> None:
         state["warmed_up"] = True
         request = replace(recorded_run("code").request, max_new_tokens=6)
         with suppress(DraftlabError):  # busy: someone else is loading them
-            models.start(session.choice, partial(streamed_runs, request, [request.window]), 0)
+            models.start(session.choice, partial(streamed_runs, request, [None]), 0)
 
 
 def show_prompt(recording: str) -> None:
@@ -40,7 +40,7 @@ def show_run(recording: str, *, recorded: bool, warnings: tuple[str, ...]) -> No
     texts, session, run = current_texts(), live_session(), recorded_run(recording)
     live = not recorded and session.models_are_here()
     if live and here().arrived and recording not in session.class_runs:
-        work = partial(streamed_runs, run.request, [run.request.window])
+        work = partial(streamed_runs, run.request, [None])
         try:
             session.start_runs(
                 session.choice, work, lambda runs: session.class_runs.update({recording: runs[0]})

@@ -5,7 +5,7 @@ from html import escape
 from lesson import recordings
 from lesson.questions import bets
 from lesson.runs import findings
-from models import catalog
+from models import best_setup, catalog
 from sim import limits
 from sim.drafters.kinds import DRAFTERS
 from sim.errors import DraftlabError
@@ -93,6 +93,7 @@ def show_form(session: LiveSession, shown: Shown) -> None:
         ],
         drafters=[(name, texts(f"drafters.{name}.name")) for name in DRAFTERS],
         fastest=recordings.fastest_drafter(),
+        best_here=_best_here(pairs),
         longest_prompt=limits.PROMPT_CHARACTERS,
         suggested=shown.run.request.prompt if "recording" in here().host.query else None,
         running=session.job is not None,
@@ -116,6 +117,13 @@ def show_recordings(session: LiveSession, shown: Shown) -> None:
     if session.own_run and shown is not session.own_run:
         own = link(texts("live.own_run"), address("live"), "pill")
     prose.show(tag("div", title, *links, own, css="pills"), paragraph("live.poor_spanish", "aside"))
+
+
+def _best_here(pairs: list[catalog.PairChoice]) -> dict[str, object] | None:
+    best = best_setup.remembered()
+    if not best or best.choice not in pairs or best.speedup <= 1:
+        return None
+    return {"pair": pairs.index(best.choice), "drafter": best.drafter, "speedup": best.speedup}
 
 
 def _fits_the_fastest(pair: catalog.PairChoice) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from lesson import recordings
-from models import catalog, heads_store
+from models import best_setup, catalog, heads_store
 from models.catalog import PairChoice
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
@@ -22,11 +22,11 @@ _NOT_FAILURES = ("stopped", "confirm_download")
 
 
 def offered_pairs() -> list[PairChoice]:
-    served = PairChoice.from_environment()
-    if served.draft != catalog.DEFAULT_DRAFT or served.target not in catalog.DOWNLOAD_BYTES:
-        return [served]
-    targets = dict.fromkeys((served.target, catalog.DEFAULT_TARGET, catalog.LARGE_TARGET))
-    return [replace(served, target=target) for target in targets]
+    """Where the device is left open, each is on the one that `draftlab check` found fastest."""
+    pairs, best = PairChoice.from_environment().with_other_targets(), best_setup.remembered()
+    if not best:
+        return pairs
+    return [best.choice if pair == replace(best.choice, device="auto") else pair for pair in pairs]
 
 
 def check_heads(choice: PairChoice, drafter: str) -> None:
@@ -37,7 +37,7 @@ def check_heads(choice: PairChoice, drafter: str) -> None:
 
 @dataclass
 class LiveSession:
-    choice: PairChoice = field(default_factory=PairChoice.from_environment)
+    choice: PairChoice = field(default_factory=lambda: offered_pairs()[0])
     own_run: Shown | None = None
     sweep: list[Shown] = field(default_factory=list)
     contests: dict[str, dict[str, Shown]] = field(default_factory=dict)  # by prompt

@@ -2,15 +2,12 @@
 
 import codecs
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lesson.runs.rows import token_rows
 from lesson.runs.staging import real_round
 from lesson.texts import Texts
-from sim.drafters.kinds import DRAFTERS, TRAINED, uses_draft_model
-from sim.errors import DraftlabError
 from sim.records.run import Request, Run
 from sim.records.token_bytes import TokenBytes
 from sim.trace import Round, Trace
@@ -29,19 +26,12 @@ def streamed_runs(
 
 
 def every_drafter(prompt: str, pair: "Pair", job: Job) -> list[Run]:
-    """Leaving out those that this target lacks."""
-    requests = []
-    for drafter in (name for name in DRAFTERS if pair.draft or not uses_draft_model(name)):
-        with suppress(DraftlabError):
-            if drafter in TRAINED:
-                pair.heads(drafter)
-            requests.append(Request(prompt, drafter=drafter))
-    return _streamed(requests, pair, job)
+    return _streamed([Request(prompt, drafter=name) for name in pair.drafters()], pair, job)
 
 
 def _streamed(requests: Sequence[Request], pair: "Pair", job: Job) -> list[Run]:
-    """The plain lane, then a speculative one per request, reporting each round as it ends."""
-    from models.race import against_plain
+    """A race for each request, reporting each round as it ends."""
+    from models.race import race
 
     decoders = {
         lane: codecs.getincrementaldecoder("utf-8")("replace") for lane in ("plain", "speculative")
@@ -56,10 +46,13 @@ def _streamed(requests: Sequence[Request], pair: "Pair", job: Job) -> list[Run]:
         return job.wanted()
 
     job.report("phase", phase="running")
-    runs = []
-    for run in against_plain(pair, requests, watch):
-        runs.append(run)
-        decoders["speculative"].reset()
-        for following in requests[len(runs) :][:1]:
-            job.report("next", window=following.window, drafter=following.drafter)
+    runs: list[Run] = []
+    for request in requests:
+        if runs:
+            job.report("next", window=request.window, drafter=request.drafter)
+        runs.append(race(pair, request, watch))
+        if not runs[-1].finished:
+            break
+        for decoder in decoders.values():
+            decoder.reset()
     return runs

@@ -9,7 +9,7 @@ export default function ({ root, data, t, send, signal }) {
   // Only stills: on a small machine, an animation would slow the run that is being timed.
   const live = stage({ t, state: {}, signal }, { lanes: "race", seconds: true });
   let run;
-  const clear = (plain = []) => live.show((run = { plain, rounds: [], growing: true }));
+  const clear = () => live.show((run = { plain: [], rounds: [], growing: true }));
   const status = el("p.caption", { role: "status" }, t("live.job.checking"));
   const bar = el("progress", { "aria-label": t("live.job.progress"), hidden: "" });
   const both = Object.assign(live.element, { hidden: true });
@@ -39,12 +39,12 @@ export default function ({ root, data, t, send, signal }) {
     round(round) {
       if (later?.window) say("window", later);
       else if (later) say("drafter", { name: t(`drafters.${later.drafter}.name`) });
-      else say(round.lane);
+      else say("racing");
       run[round.lane === "plain" ? "plain" : "rounds"].push(round);
     },
     next(event) {
       later = event;
-      clear(run.plain);
+      clear();
     },
   };
 

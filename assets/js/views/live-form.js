@@ -5,7 +5,7 @@ import { keep, recall } from "../lib/storage.js";
 
 export default function ({ root, data, t, state, send }) {
   const usual = { prompt: data.prompts[0].text, window: 4, length: 64, temperature: 0, pair: 0 };
-  const form = (state.form ??= { ...usual, auto: false, drafter: "model", ...recall("live-form") });
+  const form = (state.form ??= { ...usual, auto: true, drafter: "model", ...recall("live-form") });
   if (!data.pairs[form.pair]) form.pair = 0;
 
   function change(values) {
@@ -50,19 +50,31 @@ export default function ({ root, data, t, state, send }) {
     { onchange: () => change({ pair: pair.selectedIndex }) },
     data.pairs.map(({ label }) => el("option", {}, label)),
   );
-  // Heads and lookup are at their best when they size each draft themselves.
-  const choose = (name) => change({ drafter: name, auto: name !== "model" });
   const drafter = el(
     "select",
-    { onchange: () => choose(drafter.value) },
+    { onchange: () => change({ drafter: drafter.value }) },
     data.drafters.map(([value, label]) => el("option", { value }, label)),
   );
-  const runFastest = () => {
-    change({ drafter: data.fastest, auto: true });
+  const runWith = (values) => () => {
+    change({ ...values, auto: true });
     return submit();
   };
-  const name = new Map(data.drafters).get(data.fastest);
-  const fastest = button(t("live.form.fastest", { name }), runFastest);
+  const names = new Map(data.drafters);
+  const best = data.best_here;
+  const fastest = best
+    ? button(
+        t("live.form.best_here", {
+          name: names.get(best.drafter),
+          target: data.pairs[best.pair].label,
+          speedup: best.speedup,
+        }),
+        runWith({ drafter: best.drafter, pair: best.pair }),
+        "quiet",
+      )
+    : button(
+        t("live.form.fastest", { name: names.get(data.fastest) }),
+        runWith({ drafter: data.fastest }),
+      );
   const note = el("p.aside", { role: "note" });
 
   function draw() {
@@ -78,7 +90,8 @@ export default function ({ root, data, t, state, send }) {
     run.textContent = download ? t("live.form.download", { gigabytes }) : t("live.form.run");
     setAvailable(run, !data.running);
     setAvailable(fastest, !data.running);
-    fastest.hidden = !fast || download !== 0; // only a button that states a download starts one
+    // Only a button that states a download starts one.
+    fastest.hidden = best ? data.pairs[best.pair].download !== 0 : !fast || download !== 0;
     note.hidden = download === 0;
     note.textContent = t(`live.form.${download ? "download_note" : "size_unknown"}`);
   }
@@ -107,7 +120,7 @@ export default function ({ root, data, t, state, send }) {
         {},
         el("label.field", {}, t("live.form.drafter"), drafter),
         el("label.field", {}, t("live.form.target"), pair),
-        fastest,
+        !best && fastest,
       ),
     ),
     el(
@@ -119,6 +132,6 @@ export default function ({ root, data, t, state, send }) {
     ),
     el("p.aside", {}, t("live.form.chance")),
   );
-  root.append(el("div.ask", {}, prompt, run), settings, note);
+  root.append(el("div.ask", {}, prompt, run), ...(best ? [fastest] : []), settings, note);
   return update;
 }

@@ -82,7 +82,7 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
         phase,
         milliseconds,
       );
-    } else picture.show(run.plain.at(-1), passName(run.plain.length), phase); // a live run's first lane
+    } else picture.show(run.plain.at(-1), passName(run.plain.length), phase); // a live run's first round
     if (milliseconds) picture.deliver(ours.end, milliseconds);
     element.style.setProperty("--arrival", `${0.7 * milliseconds}ms`);
     element.classList.toggle("whole", whole && !run.growing);
