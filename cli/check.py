@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from cli import installing
 from cli.loading import load_pair, pair_choice
-from cli.terminal import explained, note, say, say_json, say_table
+from cli.terminal import note, say, say_json, say_table
 from lesson.recordings import PROMPTS
 from lesson.runs import findings
 from lesson.texts import Texts
 from models import best_setup
-from models.best_setup import SETUP_FORMAT, Setup
+from models.best_setup import CLEAR_WIN, Findings, Setup
 from models.catalog import PairChoice
 from sim.errors import DraftlabError
 from sim.records.run import Request, Run
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from models.pair import Pair
 
 _FIXED_WINDOW = 4
-_CLEAR_WIN = 1.1
 
 
 @dataclass(frozen=True)
@@ -61,16 +60,18 @@ def main(options: Namespace, texts: Texts) -> int:
     served = _try(pair, choice, texts, Request("", _FIXED_WINDOW))
     del pair  # so that its memory is free for the next
     trials = [served, *_try_the_others(choice, texts)]
-    sound = [trial for trial in trials if trial is served or not trial.differing()]
-    best = best_setup.best_of([setup for trial in sound for setup in trial.setups()])
+    sound = [setup for trial in trials if not trial.differing() for setup in trial.setups()]
+    found, is_kept = best_setup.conclude(sound), True
+    try:
+        best_setup.remember(found)
+    except OSError:
+        note(texts.error(DraftlabError("cannot_write", path=best_setup.file())))
+        is_kept = False
     if options.json:
-        say_json(machine | _report(trials, best))
+        say_json(machine | _report(trials, found.best))
     else:
         say(texts("cli.machine", **machine) + "\n")
-        _describe(trials, best, texts)
-    with explained("cannot_write", file := best_setup.file()):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(SETUP_FORMAT.dumps(best), "utf-8")
+        _describe(trials, found, texts, is_kept=is_kept)
     return 1 if served.differing() else 0
 
 
@@ -113,7 +114,7 @@ def _prompts(served: _Trial) -> dict[str, dict[str, float]]:
     }
 
 
-def _report(trials: list[_Trial], best: Setup) -> dict[str, Any]:
+def _report(trials: list[_Trial], best: Setup | None) -> dict[str, Any]:
     def flat(setup: Setup) -> dict[str, Any]:
         fields = asdict(setup)
         return dict(fields.pop("choice")) | fields
@@ -123,11 +124,11 @@ def _report(trials: list[_Trial], best: Setup) -> dict[str, Any]:
         "speedup": summarise(trials[0].fixed).speedup,
         "prompts": _prompts(trials[0]),
         "tried": [flat(setup) for trial in trials for setup in trial.setups()],
-        "best": flat(best),
+        "best": best and flat(best),
     }
 
 
-def _describe(trials: list[_Trial], best: Setup, texts: Texts) -> None:
+def _describe(trials: list[_Trial], found: Findings, texts: Texts, *, is_kept: bool) -> None:
     for name, figures in _prompts(trials[0]).items():
         label = texts(f"live.prompt.{name}")
         say(texts("cli.prompt_result", name=label, window=_FIXED_WINDOW, **figures))
@@ -144,15 +145,19 @@ def _describe(trials: list[_Trial], best: Setup, texts: Texts) -> None:
             for setup in trial.setups()
         )
     )
-    speedup = summarise(trials[0].auto["model"]).speedup
-    verdict = "win" if speedup >= _CLEAR_WIN else "draw" if speedup >= 1 / _CLEAR_WIN else "loss"
+    # The served target on the CPU, if that is faster, is tried straight after it.
+    first_press = trials[trials[0].choice.target in found.faster_on_cpu]
+    speedup = summarise(first_press.auto["model"]).speedup
+    verdict = "win" if speedup >= CLEAR_WIN else "draw" if speedup >= 1 / CLEAR_WIN else "loss"
     say("\n" + texts(f"cli.expect_{verdict}", speedup=speedup))
-    if best.speedup > 1:
+    if best := found.best:
         name, target = (
             texts(f"drafters.{best.drafter}.name"),
             findings.short_name(best.choice.target),
         )
         say(texts("cli.best", name=name, target=target, speedup=best.speedup))
+        if is_kept:
+            say(texts("cli.offered"))
     for run in (run for trial in trials for run in trial.differing()):
         sameness = findings.findings(run, texts)[-1]
         say(f"{sameness.headline}: {sameness.detail}")

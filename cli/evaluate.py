@@ -38,7 +38,7 @@ class Results:
 
 def main(options: Namespace, texts: Texts) -> int:
     results = Results(read_prompts(options.file))
-    drafters, status = [*dict.fromkeys(options.drafter or ["model"])], 0
+    drafters = [*dict.fromkeys(options.drafter or ["model"])]
     if options.save:
         with explained("cannot_write", options.save):
             options.save.mkdir(parents=True, exist_ok=True)
@@ -52,16 +52,16 @@ def main(options: Namespace, texts: Texts) -> int:
                 _save(results.runs[number], number, options.save)
     except KeyboardInterrupt:
         note(texts("cli.eval.interrupted", count=len(results.runs)))
-        status = _INTERRUPTED
-    if results.runs and options.json:
-        say_json(
-            _report(results) | {"hardware": pair.origin.hardware, "kernels": pair.target.kernels}
-        )
-    elif results.runs:
-        _describe(results, texts)
-    elif not status:
+        return _INTERRUPTED
+    finally:  # whatever stops it, what has run is reported
+        if results.runs and options.json:
+            machine = {"hardware": pair.origin.hardware, "kernels": pair.target.kernels}
+            say_json(_report(results) | machine)
+        elif results.runs:
+            _describe(results, texts)
+    if not results.runs:
         raise DraftlabError("all_prompts_skipped", path=options.file)
-    return status
+    return 0
 
 
 def evaluate(

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from cli.terminal import explained
@@ -23,6 +24,8 @@ _FIELDS = (
     "pregunta",
     "text",
 )
+_MOST_TITLE_LINES = 10  # above a table's header
+_NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _TABLES = (".csv", ".tsv")
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*(["{\]]|[\d.]+\s*(,|\]\Z))')
 
@@ -33,9 +36,10 @@ def read_prompts(file: Path) -> list[str]:
     if len(data) > _MOST_BYTES:
         raise DraftlabError("file_too_large", limit=_MOST_BYTES // 1_000_000)
     text, suffix = re.sub(r"\r\n?", "\n", decoded(data)), file.suffix.lower()
-    if "\0" in text or data.startswith(b"PK\3\4"):  # such as a spreadsheet
+    if "\0" in text or data.startswith((b"PK\3\4", b"{\\rtf", b"%PDF")):  # a document, not text
         raise DraftlabError("not_prompts", path=file)
-    if suffix in _TABLES:
+    first_cells = text.partition("\n")[0].split("\t")
+    if suffix in _TABLES or (first_cells[1:] and any(map(_is_field, first_cells))):
         found = _in_table(text, file)
     elif suffix in (".json", ".jsonl") or _JSON_START.match(text):
         found = _in_json(text, file)
@@ -46,18 +50,23 @@ def read_prompts(file: Path) -> list[str]:
     return prompts
 
 
+def _is_field(name: str) -> bool:
+    return name.strip().lower() in _FIELDS
+
+
 def _in_json(text: str, file: Path) -> Iterator[str]:
     """Any number of values one after another, which covers JSON Lines."""
-    entries, at, decoder, space = [], 0, json.JSONDecoder(), re.compile(r"[\s\ufeff]*")
-    while at < len(text):
+    entries, at, decoder = [], 0, json.JSONDecoder()
+    while next_value := _NOT_SPACE.search(text, at):
         try:
-            value, end = decoder.raw_decode(text, at)
+            value, at = decoder.raw_decode(text, next_value.start())
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, getattr(error, "pos", at)) + 1
             raise DraftlabError("prompts_not_json", path=file, line=line) from error
-        at = space.match(text, end).end()  # type: ignore[union-attr]  # it matches anywhere
-        value = value.get("prompts", value) if isinstance(value, dict) else value
-        entries += value if isinstance(value, list) else [value]
+        entries.append(value)
+    if len(entries) == 1:
+        whole = entries[0].get("prompts") if isinstance(entries[0], dict) else entries[0]
+        entries = whole if isinstance(whole, list) else entries
     for number, entry in enumerate(entries, start=1):
         if not isinstance(prompt := _prompt_of(entry), str):
             raise DraftlabError("entry_without_prompt", path=file, number=number)
@@ -71,32 +80,36 @@ def _prompt_of(entry: object) -> object:
     name = next((name for name in _FIELDS if name in fields), "")
     value = fields[name] if name else None
     if isinstance(value, list):  # a conversation, of which the user's first turn is taken
-        turns = (t for t in value if not isinstance(t, dict) or t.get("role") == "user")
-        value = next(turns, None)
-        return value.get("content") if isinstance(value, dict) else value
-    if name == "instruction" and isinstance(value, str) and fields.get("input"):
-        return f"{value}\n\n{fields['input']}"
+        said = (t.get("content") for t in value if isinstance(t, dict) and t.get("role") == "user")
+        return next(said, value[0] if value and name == "turns" else None)
+    about = fields.get("input") or fields.get("context")
+    if name in ("instruction", "question") and isinstance(value, str) and isinstance(about, str):
+        return f"{value}\n\n{about}"
     return value
 
 
 def _in_table(text: str, file: Path) -> Iterator[str]:
-    """Its separator is the one that gives the first line a column of prompts."""
-    text = re.sub(r"\Asep=.\n", "", text)  # Excel's hint
+    """From the first line that names a column of prompts, which also tells the separator."""
     csv.field_size_limit(_MOST_BYTES)
-    for separator in ",;\t":
-        header = next(csv.reader([text.partition("\n")[0]], delimiter=separator), [])
-        if any(name.strip().lower() in _FIELDS for name in header):
+    lines = io.StringIO(text).readlines()
+    for skipped, separator in product(range(len(lines[:_MOST_TITLE_LINES])), ",;\t"):
+        line = lines[skipped]
+        header = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        if any(map(_is_field, header)):
             break
     else:
         raise DraftlabError("no_prompt_column", path=file)
+    while not header[-1]:
+        header.pop()
     # With one column a comma is part of the prompt, quoted or not.
-    separator = separator if header[1:] else "\x1f"
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    separator = separator if separator in line else "\x1f"
+    rows = csv.reader(lines[skipped + 1 :], delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        next(rows)
         for row in rows:
             if any(row[len(header) :]):
                 raise csv.Error
-            yield str(_prompt_of(dict(zip(header, row, strict=False))) or "")
+            if row[: len(header)] != header:  # as where two files were joined
+                yield str(_prompt_of(dict(zip(header, row, strict=False))) or "")
     except csv.Error as error:
-        raise DraftlabError("prompts_bad_row", path=file, line=rows.line_num) from error
+        line_number = skipped + 1 + rows.line_num
+        raise DraftlabError("prompts_bad_row", path=file, line=line_number) from error

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 # What pip downloads for live mode, on the platforms that the markers in requirements.txt allow.
-_GIGABYTES = {"linux x86_64": 2.8, "linux aarch64": 2.9, "darwin arm64": 0.2, "win32 AMD64": 0.2}
+_GIGABYTES = {"linux x86_64": 2.8, "linux aarch64": 3.0, "darwin arm64": 0.2, "win32 AMD64": 0.2}
 _UNFINISHED = Path(sys.prefix, "live.unfinished")  # scripts/start.py keeps it until pip succeeds
 
 

@@ -120,7 +120,7 @@ class Plan:
             ratio, draft_name = draft.parameters / target.parameters, draft.source.public_name
         today = datetime.date.today().isoformat()
         origin = Origin(target.source.public_name, draft_name, device.describe(self.device), today)
-        with device.memory_errors_explained(), cores_for(big):
+        with device.memory_errors_explained(), cores_for(big, small):
             times = time_passes(big, small, origin)
         return Pair(big, small, target, ratio, times)
 

@@ -63,7 +63,7 @@ def run_lanes(
     """All use the same target, kernels and loop, each with caches of its own."""
     with device.memory_errors_explained():
         lanes = [_lane(pair, request) for request in requests]
-        with cores_for(pair.target):
+        with cores_for(pair.target, pair.draft):
             return turns.take_turns(lanes, watch)
 
 

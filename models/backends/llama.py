@@ -78,8 +78,8 @@ class _Cache:
     def room_for(self, length: int) -> Floats:
         *outer, capacity, size = self.stored.shape
         if length > capacity:
-            # Growing copies it in the middle of a timed round, so grow generously and seldom.
-            grown = np.zeros((*outer, 2 * length + 96, size), np.float32)
+            # Growing copies it in the middle of a timed round, but every lane has one of its own.
+            grown = np.zeros((*outer, length + 128, size), np.float32)
             grown[..., :capacity, :] = self.stored
             self.stored = grown
         return self.stored

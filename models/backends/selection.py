@@ -41,7 +41,7 @@ def _can_pack(spec: ModelSpec, device: str) -> bool:
         return False
     try:
         from models.backends import packing
-    except ImportError:  # of numba
+    except (ImportError, OSError):  # numba is absent, or not for this machine
         return False
     return precision in packing.KINDS and packing.works()
 
@@ -71,6 +71,9 @@ def _load_swapped(spec: ModelSpec, device: str, exact: bool) -> Network | None:
     from models.backends.packing import swap_linear_layers
 
     network = _load_portable(spec, device, exact)
+    linear = (each for each in network.model.modules() if type(each) is torch.nn.Linear)
+    if sum(each.weight.numel() for each in linear) < spec.parameters / 2:
+        return None  # most of its work would be left to one of torch's threads
     expected = _probe(network)
     # Some architectures reach into their linear layers, and then fail or go wrong.
     with suppress(AttributeError, RuntimeError, TypeError, ValueError):
@@ -111,10 +114,10 @@ def load_network(spec: ModelSpec, device: str, *, exact: bool) -> Network:
 
 
 @contextmanager
-def cores_for(network: Network) -> Iterator[None]:
+def cores_for(*networks: Network | None) -> Iterator[None]:
     """torch's threads spin after their work, which would take cores from the CPU kernels."""
     threads = torch.get_num_threads()
-    if BACKENDS[network.kernels].on_cpu_kernels:
+    if all(BACKENDS[each.kernels].on_cpu_kernels for each in networks if each):
         torch.set_num_threads(1)
     try:
         yield

@@ -9,7 +9,7 @@ from benchmarks.stage import served
 from lesson.recordings import recorded_run
 from lesson.runs.confidence import guessed_tokens
 from lesson.runs.drafting_game import opening_length
-from models.best_setup import SETUP_FORMAT, Setup
+from models.best_setup import FINDINGS_FORMAT, Findings, Setup
 from models.catalog import PairChoice
 from sim.records import timing
 from sim.records.run import RUN_FORMAT
@@ -136,7 +136,9 @@ def test_bad_prompts_get_a_message_and_are_kept(visit, tiny_server):
 
 
 def test_the_page_offers_what_the_check_found_best(visit, tiny, tmp_path):
-    (tmp_path / "best-setup.json").write_text(SETUP_FORMAT.dumps(Setup(tiny, "lookup", 1.25, 50)))
+    (tmp_path / "best-setup.json").write_text(
+        FINDINGS_FORMAT.dumps(Findings(Setup(tiny, "lookup", 1.25, 50)))
+    )
     environment = {"DRAFTLAB_DATA": str(tmp_path)}
     with served("--target", tiny.target, "--draft", tiny.draft, environment=environment) as server:
         page = visit("live", at=server)

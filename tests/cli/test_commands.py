@@ -9,6 +9,7 @@ from cli import main
 from cli.terminal import say
 from lesson import recordings
 from models import best_setup
+from models.best_setup import FINDINGS_FORMAT
 from sim.records.run import RUN_FORMAT
 from tests.tiny_models import generate, reference
 
@@ -186,8 +187,11 @@ def test_check(draftlab, pair, tmp_path, monkeypatch):
     assert report["identical"] is True
     assert report["prompts"].keys() == recordings.PROMPTS.keys()
     assert {each["drafter"] for each in report["tried"]} == {"model", "lookup"}
-    assert report["best"] in report["tried"]
-    assert best_setup.remembered().speedup == report["best"]["speedup"]
+    best = FINDINGS_FORMAT.loads(best_setup.file().read_bytes()).best
+    wins = [each for each in report["tried"] if each["speedup"] >= 1.1]
+    assert report["best"] == max(wins, key=lambda each: each["speedup"], default=None)
+    assert (best and best.speedup) == (report["best"] and report["best"]["speedup"])
+    monkeypatch.setenv("DRAFTLAB_DATA", str(best_setup.file()))  # where nothing can be written
     assert "works without a network" in draftlab("check", *pair).out
 
 

@@ -22,6 +22,8 @@ FORMS = [
     ("a.csv", 'id,Prompt\r\n1,"¿Qué, cómo?"\r\n,\r\n2,Why,\r\n'),
     ("a.CSV", "sep=;\nn;pregunta\n1;¿Qué, cómo?\n2;Why"),
     ("a.csv", 'prompt\n¿Qué, cómo?\n"Why"'),
+    ("a.txt", "n\tprompt\n1\t¿Qué, cómo?\n2\tWhy"),
+    ("a.csv", "My prompts;\n\nn;prompt\n1;¿Qué, cómo?\nn;prompt\n2;Why"),
     ("a.tsv", "prompt\tkind\n¿Qué, cómo?\tes\nWhy\ten"),
 ]
 
@@ -37,6 +39,12 @@ def test_each_form(tmp_path, name, content, encoding):
 def test_a_line_may_begin_like_json(tmp_path, first):
     (tmp_path / "a.txt").write_text(f"{first}\nWhy")
     assert read_prompts(tmp_path / "a.txt") == [first, "Why"]
+
+
+@pytest.mark.parametrize("field", ["input", "context"])
+def test_an_instruction_comes_with_its_text(tmp_path, field):
+    (tmp_path / "a.jsonl").write_text(json.dumps({"instruction": "Sum up", field: "Long"}))
+    assert read_prompts(tmp_path / "a.jsonl") == ["Sum up\n\nLong"]
 
 
 @given(
@@ -59,6 +67,10 @@ def test_what_a_library_writes_comes_back(tmp_path_factory, prompts, separator):
         ("a.jsonl", '"a"\n{"prompt": "b\n', "prompts_not_json", {"line": 2}),
         ("a.json", "[" * 200_000, "prompts_not_json", {"line": 1}),
         ("a.json", '["a", {"prompt": 1}]', "entry_without_prompt", {"number": 2}),
+        ("a.json", '{"prompt": ["a", "b"]}', "entry_without_prompt", {"number": 1}),
+        ("a.jsonl", '["system", "a"]\n["system", "b"]', "entry_without_prompt", {"number": 1}),
+        ("a.rtf", "{\\rtf1 Why}", "not_prompts", {}),
+        ("a.csv", "prompt,\nOne, two", "prompts_bad_row", {"line": 2}),
         ("a.csv", "Why\nHow", "no_prompt_column", {}),
         ("a.csv", "n,prompt\n1,Why\n2,One, two", "prompts_bad_row", {"line": 3}),
         ("a.csv", 'prompt\n"Why\nHow', "prompts_bad_row", {"line": 3}),

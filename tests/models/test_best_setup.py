@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from models import best_setup
-from models.best_setup import Setup
+from models.best_setup import Findings, Setup
 from models.catalog import DEFAULT_TARGET, LARGE_TARGET, PairChoice
 from ui.live.session import offered_pairs
 
@@ -15,8 +15,17 @@ def test_a_slow_device_does_not_win_by_its_larger_speedup():
         Setup(gpu, "eagle", 1.2, 120),
         Setup(cpu, "eagle", 2, 50),
     ]
-    assert best_setup.best_of(setups) == setups[1]
-    assert best_setup.best_of([*setups, Setup(large, "model", 1.5, 40)]).choice == large
+    assert best_setup.conclude(setups) == Findings(setups[1])
+    assert best_setup.conclude([*setups, Setup(large, "model", 1.5, 40)]).best.choice == large
+
+
+def test_the_cpu_replaces_a_gpu_only_if_it_was_measured_against_it():
+    on_cpu, on_gpu = (
+        Setup(PairChoice(device="cpu"), "model", 1.02, 50),
+        Setup(PairChoice(), "model", 1, 9),
+    )
+    assert best_setup.conclude([on_cpu]) == Findings()
+    assert best_setup.conclude([on_gpu, on_cpu]) == Findings(None, (DEFAULT_TARGET,))
 
 
 def test_the_page_takes_the_remembered_device_unless_one_was_asked_for(tmp_path, monkeypatch):

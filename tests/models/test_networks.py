@@ -100,8 +100,19 @@ def test_the_rounded_drafter_stays_close_to_its_model(tiny, kernels):
         (LlamaConfig(**SIZES, rope_parameters=LINEAR), torch.bfloat16, "lean"),
         (LlamaConfig(**SIZES), torch.float32, "portable"),
         (GPT2Config(**SIZES), torch.float32, "portable"),
+        (GPT2Config(**SIZES), torch.bfloat16, "portable"),
     ],
-    ids=["sliding-window", "float16", "qwen2", "biases", "llama3", "linear", "float32", "gpt2"],
+    ids=[
+        "sliding-window",
+        "float16",
+        "qwen2",
+        "biases",
+        "llama3",
+        "linear",
+        "float32",
+        "gpt2",
+        "few-linear-layers",
+    ],
 )
 def test_other_architectures_equal_generate(tmp_path, config, dtype, fastest, fast_machine):
     choice = save_pair(tmp_path, config, dtype=dtype)

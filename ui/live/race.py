@@ -120,8 +120,8 @@ def show_recordings(session: LiveSession, shown: Shown) -> None:
 
 
 def _best_here(pairs: list[catalog.PairChoice]) -> dict[str, object] | None:
-    best = best_setup.remembered()
-    if not best or best.choice not in pairs or best.speedup <= 1:
+    best = best_setup.remembered().best
+    if not best or best.choice not in pairs:
         return None
     return {"pair": pairs.index(best.choice), "drafter": best.drafter, "speedup": best.speedup}
 

@@ -22,11 +22,9 @@ _NOT_FAILURES = ("stopped", "confirm_download")
 
 
 def offered_pairs() -> list[PairChoice]:
-    """Where the device is left open, each is on the one that `draftlab check` found fastest."""
-    pairs, best = PairChoice.from_environment().with_other_targets(), best_setup.remembered()
-    if not best:
-        return pairs
-    return [best.choice if pair == replace(best.choice, device="auto") else pair for pair in pairs]
+    pairs = PairChoice.from_environment().with_other_targets()
+    on_cpu = best_setup.remembered().faster_on_cpu if pairs[0].device == "auto" else ()
+    return [replace(pair, device="cpu") if pair.target in on_cpu else pair for pair in pairs]
 
 
 def check_heads(choice: PairChoice, drafter: str) -> None:

@@ -1,7 +1,6 @@
 """A Llama-style decoder's whole forward pass, as tasks for a team."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,9 +43,7 @@ class Decoder:
         self._weights, self._team = weights, team
         matrices, heads = [*weights.matrices], weights.heads
         layers, ranges = len(matrices[0].weights), [shares(m, team.size) for m in matrices]
-        self._tasks = lru_cache(8 * team.size)(
-            lambda parts: in_stages(_stages(layers, ranges, heads, parts))
-        )
+        self._tasks = {p: in_stages(_stages(layers, ranges, heads, p)) for p in (1, team.size)}
 
     def forward(
         self, cache: Floats, start: int, embedded: Floats, rows: int, parents: Parents
@@ -75,8 +72,8 @@ class Decoder:
             (qkv, update, gate_and_up, update, logits),
         )
         # The small steps of a few rows are over before a second thread could be told of them.
-        parts = min(-(-count // 8), self._team.size)
-        self._team.run(_work, self._tasks(parts), self._weights, this)
+        tasks = self._tasks[1 if count <= 8 else self._team.size]
+        self._team.run(_work, tasks, self._weights, this)
         return logits[:, : matrices[HEAD].outputs], normalised[:, :width]
 
 

@@ -8,6 +8,7 @@ import ctypes
 import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from queue import SimpleQueue
 from typing import Any
@@ -62,7 +63,8 @@ class Team:
     def _help(self) -> None:
         while True:
             work, arguments = self._calls.get()
-            work(*arguments)
+            with suppress(Exception):  # the leading thread meets it too, or does the work alone
+                work(*arguments)
             del arguments  # which would keep the weights alive
 
 
