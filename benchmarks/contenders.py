@@ -19,7 +19,7 @@ Contender = Callable[[str], Sequence[int] | Trace]
 
 
 def load(choice: PairChoice, kernels: str = "") -> "Pair":
-    from models.pair import plan_pair
+    from models.plan import plan_pair
 
     with patch.dict(os.environ, {"DRAFTLAB_KERNELS": kernels} if kernels else {}):
         plan = plan_pair(choice)

@@ -1,6 +1,7 @@
 """Loading a pair from the command line, with progress on standard error."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,11 +10,13 @@ from tqdm import tqdm
 from cli.terminal import note
 from lesson.texts import Texts
 from models import catalog
+from models.fallback import Fallback
 from models.planning import fresh_plan
 from sim.drafters.kinds import uses_draft_model
 
 if TYPE_CHECKING:
-    from models.pair import Pair, Plan
+    from models.pair import Pair
+    from models.plan import Plan
 
 
 def pair_choice(options: Namespace) -> catalog.PairChoice:
@@ -28,12 +31,16 @@ def load_pair(choice: catalog.PairChoice, texts: Texts, *drafters: str) -> "Pair
         plan.check_drafter(drafter)
     download(plan, texts)
     note(texts("cli.loading"))
-    return plan.load()
+    pair = plan.load()
+    _explain(pair.fallbacks[len(plan.fallbacks) :], texts)
+    return pair
 
 
 def checked_plan(choice: catalog.PairChoice, texts: Texts) -> "Plan":
     note(texts("cli.checking", models=", ".join(choice.names)))
-    return fresh_plan(choice)
+    plan = fresh_plan(choice)
+    _explain(plan.fallbacks, texts)
+    return plan
 
 
 def download(plan: "Plan", texts: Texts) -> None:
@@ -41,3 +48,8 @@ def download(plan: "Plan", texts: Texts) -> None:
         note(texts("cli.downloading", gigabytes=size / 1e9))
         with tqdm(total=size, unit="B", unit_scale=True) as bar:
             plan.download(lambda done, _: bar.update(done - bar.n))
+
+
+def _explain(fallbacks: Sequence[Fallback], texts: Texts) -> None:
+    for each in fallbacks:
+        note(texts(f"live.fallback.{each.to}", why=texts.error(each.why)))

@@ -55,7 +55,7 @@ def _drafters(pair: "Pair") -> Iterator[tuple[str, str]]:
 
 
 def _recordings(pair: "Pair", size: str) -> Iterator[tuple[str, str]]:
-    from models.pair import time_passes
+    from models.pass_timing import time_passes
     from models.race import race, sweep
 
     for name, recipe in recordings.RECIPES.items():

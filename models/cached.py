@@ -15,6 +15,7 @@ class Network(Protocol):
     """Weights only, so it can be shared. Everything that a run changes is in its cache."""
 
     kernels: str  # the name of the back end that loaded it, set by `load_network`
+    device: str
     context_length: int
     vocabulary_size: int
 
@@ -22,7 +23,7 @@ class Network(Protocol):
 
     def forward(
         self, cache: Any, start: int, tokens: Sequence[int], rows: int, parents: Parents
-    ) -> tuple[Logits, torch.Tensor]:
+    ) -> tuple[torch.Tensor, torch.Tensor]:
         """Forget the cache from `start` on and read `tokens` there.
 
         Returns the logits of the last `rows` of them, and the last hidden state of each.
@@ -53,11 +54,15 @@ class CachedModel:
         return other
 
     def logits(self, tokens: Sequence[int], rows: int, parents: Parents = ()) -> Logits:
+        # The copy to the host waits for the device, so the loop's clock sees finished work.
+        return self.logits_on_device(tokens, rows, parents).cpu().numpy()
+
+    def logits_on_device(self, tokens: Sequence[int], rows: int, parents: Parents) -> torch.Tensor:
         start = self._already_read(tokens[: len(tokens) - rows])
         logits, states = self._network.forward(self._cache, start, tokens[start:], rows, parents)
         self._read[start:], self._parents = tokens[start:], parents
         if self._keeps_states:
-            self._states[start:] = states.cpu().unbind()
+            self._states[start:] = states.unbind()
         return logits
 
     def states(self, tokens: Sequence[int]) -> list[torch.Tensor]:

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import torch
 
-from sim.errors import DraftlabError
+from sim.errors import DraftlabError, first_line
 
 
 def present() -> list[str]:
@@ -25,6 +25,13 @@ def choose(wanted: str) -> str:
     if wanted not in present():
         raise DraftlabError("absent_device", device=wanted)
     return wanted
+
+
+def check(device: str) -> None:
+    """torch also lists a card that its build has no kernels for."""
+    with failures_explained(device):
+        square = torch.ones(2, 2, device=device)
+        (square @ square).tolist()
 
 
 def describe(device: str) -> str:
@@ -54,10 +61,21 @@ def release_memory() -> None:
     """Hand freed memory back to the system, or the check for the next pair would not count it."""
     with suppress(OSError, AttributeError):
         ctypes.CDLL("libc.so.6").malloc_trim(0)
-    if torch.cuda.is_available():
-        torch.cuda.empty_cache()
-    if torch.backends.mps.is_available():
-        torch.mps.empty_cache()
+    with suppress(RuntimeError):  # from a GPU that has failed
+        if torch.cuda.is_available():
+            torch.cuda.empty_cache()
+        if torch.backends.mps.is_available():
+            torch.mps.empty_cache()
+
+
+@contextmanager
+def failures_explained(device: str) -> Iterator[None]:
+    """For work that is known to be sound, so that the fault is the device's."""
+    try:
+        with memory_errors_explained():
+            yield
+    except (RuntimeError, AssertionError, TypeError) as error:  # torch raises each for a device
+        raise DraftlabError("device_failed", device=device, detail=first_line(error)) from error
 
 
 @contextmanager

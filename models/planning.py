@@ -7,7 +7,7 @@ from models import catalog, installation
 from sim.errors import DraftlabError
 
 if TYPE_CHECKING:
-    from models.pair import Plan
+    from models.plan import Plan
 
 
 def fresh_plan(choice: catalog.PairChoice) -> "Plan":
@@ -16,7 +16,7 @@ def fresh_plan(choice: catalog.PairChoice) -> "Plan":
         raise DraftlabError("no_torch")
     try:
         from models import device
-        from models.pair import plan_pair
+        from models.plan import plan_pair
     except (ImportError, OSError) as error:  # installed, but not for this machine
         raise DraftlabError("no_torch") from error
     gc.collect()

@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 
 from models import device
-from models.backends.selection import cores_for
+from models.backends.selection import BACKENDS, cores_for
 from models.cached import CachedModel
+from models.greedy import Greedy
 from models.heads.drafter import HeadsDrafter
 from models.pair import Pair
 from sim import turns
@@ -75,8 +76,9 @@ def _lane(pair: Pair, request: Request) -> turns.Lane:
         parts = _Parts(pair, request, target, target.vocabulary_size)
         drafter = DRAFTERS[request.drafter].build(parts, _window(pair, request))
     coin = np.random.default_rng(request.seed).random
-    tempered = Tempered(target, request.temperature)
-    return each_round(tempered, drafter, prompt, request.max_new_tokens, coin, pair.end_tokens)
+    in_torch = request.temperature == 0 and not BACKENDS[pair.target.kernels].on_cpu_kernels
+    scorer = Greedy(target) if in_torch else Tempered(target, request.temperature)
+    return each_round(scorer, drafter, prompt, request.max_new_tokens, coin, pair.end_tokens)
 
 
 @dataclass(frozen=True)

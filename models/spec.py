@@ -17,7 +17,7 @@ from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
 from models import device, hub
 from models.vocabulary import Vocabulary
-from sim.errors import DraftlabError
+from sim.errors import DraftlabError, first_line
 
 _UNSTATED_CONTEXT_LENGTH = 2048
 
@@ -126,5 +126,4 @@ def damage_explained(name: str) -> Iterator[None]:
     except DraftlabError:
         raise
     except Exception as error:  # a damaged file can fail anywhere inside transformers
-        detail = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
-        raise DraftlabError("model_damaged", name=name, detail=detail) from error
+        raise DraftlabError("model_damaged", name=name, detail=first_line(error)) from error

@@ -2,10 +2,12 @@
 
 import logging
 import threading
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from models import catalog, installation
 from models.catalog import PairChoice
+from models.fallback import Fallback
 from models.planning import fresh_plan
 from server import traffic
 from sim.errors import DraftlabError
@@ -31,6 +33,11 @@ class ModelRunner:
     def times(self) -> PassTimes | None:
         loaded = self._loaded
         return loaded[1].times if loaded else None
+
+    @property
+    def fallbacks(self) -> Sequence[Fallback]:
+        loaded = self._loaded
+        return loaded[1].fallbacks if loaded else ()
 
     @property
     def state(self) -> str:

@@ -12,3 +12,8 @@ class DraftlabError(Exception):
         super().__init__(code, values)
         self.code = code
         self.values = values
+
+
+def first_line(error: Exception) -> str:
+    """Of another library's error, to quote in one of ours."""
+    return (str(error).strip().splitlines() or [type(error).__name__])[0][:200]

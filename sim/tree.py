@@ -45,6 +45,14 @@ def mask(parents: Parents) -> NDArray[np.bool_]:
     return visible
 
 
+def visible(start: int, count: int, parents: Parents) -> NDArray[np.bool_]:
+    """What each of `count` new tokens may read of all so far, if the last ones are this tree."""
+    allowed = np.tri(count, start + count, start, dtype=np.bool_)
+    if parents:
+        allowed[-len(parents) :, -len(parents) :] = mask(parents)
+    return allowed
+
+
 def follow(guesses: Sequence[int], parents: Parents, text: Sequence[int]) -> list[int]:
     """The indices of the guesses that spell the beginning of `text`."""
     path: list[int] = []

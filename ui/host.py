@@ -10,6 +10,7 @@ from typing import Any, Literal, Protocol
 from lesson.classroom.votes import Tally
 from lesson.texts import Texts
 from models.catalog import PairChoice
+from models.fallback import Fallback
 from models.installation import Obstacle
 from sim.records.pass_times import PassTimes
 from ui.live.job import Job, Work
@@ -46,6 +47,10 @@ class Models(Protocol):
     @property
     def times(self) -> PassTimes | None:
         """Of the pair that is loaded."""
+
+    @property
+    def fallbacks(self) -> Sequence[Fallback]:
+        """Likewise."""
 
     def obstacle(self) -> Obstacle | None: ...
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -17,6 +16,7 @@ from models.backends.cpu.decoder import Decoder, Weights
 from models.backends.cpu.product import Matrices, empty_matrices
 from models.backends.cpu.team import team_of
 from models.backends.cpu.tile import INT8
+from models.backends.kv_cache import KVCache
 from models.spec import ModelSpec
 from sim.tree import Parents
 
@@ -33,6 +33,7 @@ _NORMS = ("input_layernorm", "post_attention_layernorm")
 
 class LeanLlama:
     kernels: str
+    device = "cpu"
 
     def __init__(self, spec: ModelSpec, *, exact: bool) -> None:
         config, checkpoint = spec.config, _Checkpoint(spec)
@@ -54,35 +55,19 @@ class LeanLlama:
         self.context_length: int = config.max_position_embeddings
         self.vocabulary_size: int = config.vocab_size
 
-    def new_cache(self) -> "_Cache":
-        return _Cache(np.zeros(self._cache_shape, np.float32))
+    def new_cache(self) -> KVCache:
+        return KVCache(torch.zeros(self._cache_shape))
 
     def forward(
-        self, cache: "_Cache", start: int, tokens: Sequence[int], rows: int, parents: Parents
-    ) -> tuple[Floats, torch.Tensor]:
+        self, cache: KVCache, start: int, tokens: Sequence[int], rows: int, parents: Parents
+    ) -> tuple[torch.Tensor, torch.Tensor]:
         embedded = torch.stack([self._embeddings[token].float() for token in tokens]).numpy()
-        stored = cache.room_for(start + len(tokens))
+        stored = cache.room_for(start + len(tokens)).numpy()
         logits, states = self._decoder.forward(stored, start, embedded, rows, parents)
-        return logits, torch.from_numpy(states)
+        return torch.from_numpy(logits), torch.from_numpy(states)
 
-    def gather(self, cache: "_Cache", start: int, sources: Sequence[int]) -> None:
-        cache.stored[..., start : start + len(sources), :] = cache.stored[..., sources, :]
-
-
-@dataclass
-class _Cache:
-    """Keys and values by position. Cropping is free: the next pass writes over the old tail."""
-
-    stored: Floats
-
-    def room_for(self, length: int) -> Floats:
-        *outer, capacity, size = self.stored.shape
-        if length > capacity:
-            # Growing copies it in the middle of a timed round, but every lane has one of its own.
-            grown = np.zeros((*outer, length + 128, size), np.float32)
-            grown[..., :capacity, :] = self.stored
-            self.stored = grown
-        return self.stored
+    def gather(self, cache: KVCache, start: int, sources: Sequence[int]) -> None:
+        cache.gather(start, sources)
 
 
 def _frequencies(config: PreTrainedConfig, size: int) -> Floats:

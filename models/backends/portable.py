@@ -9,7 +9,6 @@ from transformers import DynamicCache
 from models.spec import ModelSpec
 from sim import tree
 from sim.errors import DraftlabError
-from sim.protocols import Logits
 from sim.tree import Parents
 
 
@@ -31,11 +30,16 @@ def load_model(spec: ModelSpec, device: str, precision: torch.dtype) -> Any:
 class TransformersNetwork:
     kernels: str
 
-    def __init__(self, spec: ModelSpec, device: str) -> None:
+    def __init__(self, spec: ModelSpec) -> None:
         # 16-bit activations flip near-ties, and then the two lanes are not identical.
-        self.model = load_model(spec, device, torch.float32)
+        self.model = load_model(spec, "cpu", torch.float32)
+        self.device = "cpu"
         self.context_length = spec.context_length
         self.vocabulary_size: int = spec.config.vocab_size
+
+    def moved_to(self, device: str) -> "TransformersNetwork":
+        self.model, self.device = self.model.to(device), device
+        return self
 
     def new_cache(self) -> DynamicCache:
         # Without a config every layer keeps its whole past, so that even a sliding-window
@@ -45,7 +49,7 @@ class TransformersNetwork:
     @torch.inference_mode()
     def forward(
         self, cache: DynamicCache, start: int, tokens: Sequence[int], rows: int, parents: Parents
-    ) -> tuple[Logits, torch.Tensor]:
+    ) -> tuple[torch.Tensor, torch.Tensor]:
         if stale := cache.get_seq_length() - start:
             cache.crop(-stale)
         states = []
@@ -56,13 +60,12 @@ class TransformersNetwork:
 
         with self.model.get_output_embeddings().register_forward_pre_hook(before_the_head):
             output = self.model(
-                input_ids=torch.tensor([list(tokens)], device=self.model.device),
+                input_ids=torch.tensor([list(tokens)], device=self.device),
                 cache=cache,
                 use_cache=True,
                 **(self._as_a_tree(start, len(tokens), parents) if parents else {}),
             )
-        # The copy to the host waits for the device, so the loop's clock sees finished work.
-        return output.logits[0].float().cpu().numpy(), states[0]
+        return output.logits[0].float(), states[0]
 
     @torch.inference_mode()
     def gather(self, cache: Any, start: int, sources: Sequence[int]) -> None:
@@ -72,11 +75,10 @@ class TransformersNetwork:
 
     def _as_a_tree(self, start: int, count: int, parents: Parents) -> dict[str, torch.Tensor]:
         """An additive mask, because eager attention would add a boolean one as 0 and 1."""
-        visible = torch.ones(count, start + count, dtype=torch.bool).tril(start)
-        visible[-len(parents) :, -len(parents) :] = torch.from_numpy(tree.mask(parents))
+        visible = torch.from_numpy(tree.visible(start, count, parents))
         mask = torch.where(visible, 0.0, torch.finfo(torch.float32).min)
         positions = torch.tensor([tree.positions(start, count, parents)])
         return {
-            "attention_mask": mask[None, None].to(self.model.device),
-            "position_ids": positions.to(self.model.device),
+            "attention_mask": mask[None, None].to(self.device),
+            "position_ids": positions.to(self.device),
         }

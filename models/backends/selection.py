@@ -1,20 +1,23 @@
 """The table of back ends, and choosing by probing the fastest that gives a model's true logits."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 
 from models.backends.portable import TransformersNetwork
-from models.cached import CachedModel, Network
+from models.backends.probes import matches_after_rollback, probe
+from models.backends.static.network import StaticLlama
+from models.cached import Network
+from models.device import failures_explained
+from models.fallback import DEVICE_FAULTS, Fallback
 from models.spec import ModelSpec, damage_explained
 from sim.errors import DraftlabError
 from sim.protocols import Logits
 
-_PROBE = (1, 2, 3, 4)
 _16_BIT = {"BF16": torch.bfloat16, "F16": torch.float16}
 
 
@@ -46,19 +49,23 @@ def _can_pack(spec: ModelSpec, device: str) -> bool:
     return precision in packing.KINDS and packing.works()
 
 
-def _lean_applies(spec: ModelSpec, device: str) -> bool:
-    config, shapes = spec.config, spec.shapes
-    if not spec.source.missing:
-        shapes = {name: tuple(t.get_shape()) for name, t in spec.stored_tensors().items()}
+def _is_like_llama(spec: ModelSpec) -> bool:
+    config = spec.config
     return (
-        _can_pack(spec, device)
-        and config.model_type in ("llama", "qwen2")
+        config.model_type in ("llama", "qwen2")
         and config.hidden_act == "silu"
         and not getattr(config, "sliding_window", None)
         and config.rope_parameters["rope_type"] in ("default", "linear", "llama3")
         and config.rope_parameters.get("partial_rotary_factor", 1) == 1
-        and shapes == spec.shapes  # the lean kernels check no bounds
     )
+
+
+def _lean_applies(spec: ModelSpec, device: str) -> bool:
+    shapes = spec.shapes
+    if not spec.source.missing:
+        shapes = {name: tuple(t.get_shape()) for name, t in spec.stored_tensors().items()}
+    # The lean kernels check no bounds.
+    return _can_pack(spec, device) and _is_like_llama(spec) and shapes == spec.shapes
 
 
 def _load_lean(spec: ModelSpec, device: str, exact: bool) -> Network:
@@ -70,29 +77,50 @@ def _load_lean(spec: ModelSpec, device: str, exact: bool) -> Network:
 def _load_swapped(spec: ModelSpec, device: str, exact: bool) -> Network | None:
     from models.backends.packing import swap_linear_layers
 
-    network = _load_portable(spec, device, exact)
+    network, expected = _plain(spec)
     linear = (each for each in network.model.modules() if type(each) is torch.nn.Linear)
     if sum(each.weight.numel() for each in linear) < spec.parameters / 2:
         return None  # most of its work would be left to one of torch's threads
-    expected = _probe(network)
     # Some architectures reach into their linear layers, and then fail or go wrong.
     with suppress(AttributeError, RuntimeError, TypeError, ValueError):
         swap_linear_layers(network.model, _precision(spec))
-        if _matches_after_rollback(network, expected):
+        if matches_after_rollback(network, expected):
             return network
     return None
 
 
-def _load_portable(spec: ModelSpec, device: str, exact: bool) -> TransformersNetwork:
-    network = TransformersNetwork(spec, device)
-    if not _matches_after_rollback(network, _probe(network)):
+def _load_static(spec: ModelSpec, device: str, exact: bool) -> Network:
+    plain, expected = _plain(spec)
+    with failures_explained(device):
+        return _checked(StaticLlama(plain.model, device), expected)
+
+
+def _load_portable(spec: ModelSpec, device: str, exact: bool) -> Network:
+    plain, expected = _plain(spec)
+    with failures_explained(device):
+        return _checked(plain.moved_to(device), expected)
+
+
+def _plain(spec: ModelSpec) -> tuple[TransformersNetwork, Logits]:
+    """transformers' own pass on the CPU, and its logits, which the others must match."""
+    network = TransformersNetwork(spec)
+    if not matches_after_rollback(network, expected := probe(network)):
         raise DraftlabError("uncroppable_cache", name=spec.source.name)
+    return network, expected
+
+
+def _checked(network: Network, expected: Logits) -> Network:
+    if not matches_after_rollback(network, expected):
+        raise DraftlabError("wrong_results", device=network.device)
     return network
 
 
 BACKENDS = {  # fastest first; the last takes any model
     "lean": Backend(_lean_applies, _load_lean, 2.3, 1.8, on_cpu_kernels=True),
     "swapped": Backend(_can_pack, _load_swapped, 4, 4, on_cpu_kernels=True),
+    "static": Backend(
+        lambda spec, _: _is_like_llama(spec), _load_static, 4.2, 4.2, on_cpu_kernels=False
+    ),
     "portable": Backend(lambda spec, device: True, _load_portable, 4, 4, on_cpu_kernels=False),
 }
 
@@ -102,14 +130,22 @@ def bytes_needed(spec: ModelSpec, device: str, *, exact: bool) -> int:
     return int((backend.target_bytes if exact else backend.draft_bytes) * spec.parameters)
 
 
-def load_network(spec: ModelSpec, device: str, *, exact: bool) -> Network:
+def load_network(spec: ModelSpec, device: str, *, exact: bool) -> tuple[Network, list[Fallback]]:
     """A target must be `exact`. A drafter's weights may be rounded."""
+    fallbacks: list[Fallback] = []
     with damage_explained(spec.source.name):
-        for name in _candidates(spec, device):
-            if network := BACKENDS[name].load(spec, device, exact):
-                _probe(network)
-                network.kernels = name
-                return network
+        names = list(_candidates(spec, device))
+        for name in names:
+            try:
+                if network := BACKENDS[name].load(spec, device, exact):
+                    probe(network)
+                    network.kernels = name
+                    return network, fallbacks
+            except DraftlabError as error:
+                if error.code not in DEVICE_FAULTS or name == names[-1]:
+                    raise
+                fallbacks.append(Fallback.after(error, "slower_kernels"))
+            gc.collect()
     raise AssertionError("the last back end must take any model")
 
 
@@ -133,26 +169,3 @@ def _candidates(spec: ModelSpec, device: str) -> Iterator[str]:
         choices = ", ".join(names)
         raise DraftlabError("choice", name="DRAFTLAB_KERNELS", value=fastest, choices=choices)
     return (name for name in names[names.index(fastest) :] if BACKENDS[name].applies(spec, device))
-
-
-def check_trees(network: Network, name: str) -> None:
-    """Some architectures ignore the mask or positions they are given, and would verify wrongly."""
-    *text, _sibling, last = _PROBE
-    with suppress(RuntimeError, TypeError, ValueError):
-        in_a_tree = CachedModel(network).logits(_PROBE, 3, parents=(0, 0))[-1]
-        if np.allclose(in_a_tree, CachedModel(network).logits([*text, last], 1)[0], atol=1e-2):
-            return
-    raise DraftlabError("untrainable", name=name)
-
-
-def _probe(network: Network) -> Logits:
-    logits = CachedModel(network).logits(_PROBE, 2)
-    if not np.isfinite(logits.max()):
-        raise DraftlabError("bad_logits")
-    return logits
-
-
-def _matches_after_rollback(network: Network, expected: Logits) -> bool:
-    model = CachedModel(network)
-    model.logits((*_PROBE[:2], 0, 0), 1)
-    return bool(np.allclose(model.logits(_PROBE, 2), expected, atol=1e-2))

@@ -74,8 +74,9 @@ class Heads(nn.Module):
 
     def tie_to_target(self, embeddings: Tensor, head: Tensor) -> None:
         """Share its embeddings, and the rows of its output head that can be drafted."""
-        self.embeddings = embeddings
-        self._mean_embedding = embeddings[self.vocabulary].float().mean(0)
+        self.embeddings = nn.Buffer(embeddings, persistent=False)
+        mean = embeddings[self.vocabulary].float().mean(0)
+        self._mean_embedding = nn.Buffer(mean, persistent=False)
         rows = head[self.vocabulary].float()
         rows -= rows.mean(0)  # the same softmax from smaller logits, which bfloat16 holds better
         self.lm_head = nn.Linear(rows.shape[1], len(rows), device="meta")
@@ -87,6 +88,9 @@ class Heads(nn.Module):
 
     def standardised(self, states: Tensor) -> Tensor:
         return (states - self.mean) / self.spread
+
+    def integers(self, values: Sequence[object]) -> Tensor:
+        return self.vocabulary.new_tensor(values)
 
     def embedded(self, tokens: Tensor) -> Tensor:
         return rms_norm(self.embeddings[tokens].float() - self._mean_embedding)

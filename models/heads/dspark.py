@@ -55,7 +55,7 @@ class DSpark(LayerHeads):
         token, chance = tokens[-1], 1.0
         # The block is drafted. All that goes token by token is this low-rank correction.
         for state, logits in zip(block.split(1), self.logits(block).split(1), strict=True):
-            code = self._code(state, torch.tensor([token]))
+            code = self._code(state, self.integers([token]))
             logits = logits + self._markov_table(code)
             (choices,) = self.choices(logits, TOP_K)
             token = choices[0].token

@@ -47,7 +47,7 @@ class Eagle(LayerHeads):
             if not growing:
                 return guesses
             rows = [parents.index(guess.parent) for guess in growing]
-            chosen = torch.tensor([[guess.token for guess in growing]])
+            chosen = self.integers([[guess.token for guess in growing]])
             predicted, kv, distances = self._step(
                 predicted[:, rows], chosen, kv, distances[:, rows]
             )

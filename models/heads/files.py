@@ -22,8 +22,7 @@ def locate(drafter: str, target: ModelSpec) -> Path:
     return heads_store.find_heads(drafter, target.source.name, fingerprint)
 
 
-def load(drafter: str, target: ModelSpec, *, packed: bool) -> Heads:
-    """Heads run on the CPU wherever the target is: they are too small to keep a GPU busy."""
+def load(drafter: str, target: ModelSpec, device: str, *, packed: bool) -> Heads:
     file = locate(drafter, target)
     embeddings, head = target_parts.embeddings_and_head(target)
     try:
@@ -40,7 +39,7 @@ def load(drafter: str, target: ModelSpec, *, packed: bool) -> Heads:
         from models.backends.packing import swap_linear_layers
 
         swap_linear_layers(heads, None)
-    return heads.eval().requires_grad_(False)
+    return heads.to(device).eval().requires_grad_(False)
 
 
 def quantise(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:

@@ -67,12 +67,12 @@ class LayerHeads(Heads):
         """The last pair, all keys and values, and their distances. No guessed state is cached."""
         start = max(min(shared_length(cache.tokens, tokens), len(states)) - 1, 0)
         fresh = self.standardised(torch.stack(list(states[start:])))
-        pairs = self.paired(fresh[None], torch.tensor([tokens[start + 1 :]]))
+        pairs = self.paired(fresh[None], self.integers([tokens[start + 1 :]]))
         kv = self.layer.project_kv(pairs)
         if cache.kv is not None:
             kv = torch.cat([cache.kv[:, :start], kv], 1)
         cache.tokens, cache.kv = list(tokens), kv
-        return pairs[:, -1:], kv, distances_from(torch.tensor([[len(states) - 1]]), kv)
+        return pairs[:, -1:], kv, distances_from(self.integers([[len(states) - 1]]), kv)
 
 
 def distances_from(anchors: Tensor, kv: Tensor) -> Tensor:

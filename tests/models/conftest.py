@@ -5,7 +5,7 @@ from huggingface_hub import constants
 
 from models import device
 from models.backends.selection import BACKENDS
-from models.pair import time_passes
+from models.pass_timing import time_passes
 from tests.fake_hub import fake_hub
 
 
@@ -40,7 +40,7 @@ def fast_machine():
 @pytest.fixture(params=BACKENDS)
 def kernels(request, monkeypatch, fast_machine):
     """Runs a test on each back end."""
-    if request.param != "portable" and not fast_machine:
+    if BACKENDS[request.param].on_cpu_kernels and not fast_machine:
         pytest.skip("the kernels are for CPUs")
     monkeypatch.setenv("DRAFTLAB_KERNELS", request.param)
     return request.param

@@ -16,7 +16,7 @@ from benchmarks.stage import free_port
 from lesson.texts import texts_for
 from models import hub
 from models.catalog import PairChoice
-from models.pair import plan_pair
+from models.plan import plan_pair
 from sim.errors import DraftlabError
 from tests.toys import refused
 

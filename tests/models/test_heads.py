@@ -12,11 +12,11 @@ import torch
 from transformers import GPT2Config, LlamaConfig, MistralConfig
 
 from models import heads_store
-from models.backends.selection import check_trees
+from models.backends.probes import check_trees
 from models.cached import CachedModel
 from models.heads.base import DraftCache, TrainingBatch
 from models.heads.drafter import HeadsDrafter
-from models.pair import plan_pair
+from models.plan import plan_pair
 from models.race import race, run_lanes
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.drafters.window import FixedWindow
@@ -57,7 +57,8 @@ def test_a_tree_gives_the_logits_of_each_path_alone(tiny, kernels):
 @pytest.mark.parametrize(
     "config", [LlamaConfig(**SIZES), GPT2Config(**SIZES)], ids=["llama", "gpt2"]
 )
-def test_and_so_under_either_attention(tmp_path, config, attention):
+def test_and_so_under_either_attention(tmp_path, monkeypatch, config, attention):
+    monkeypatch.setenv("DRAFTLAB_KERNELS", "portable")
     choice = save_pair(tmp_path, config, dtype=torch.float32)
     network = plan_pair(choice).load().target
     network.model.set_attn_implementation(attention)
@@ -128,7 +129,8 @@ def test_after_many_rounds_drafts_equal_those_rebuilt_from_true_states(tiny, ker
         vocabulary_size = target.vocabulary_size
 
         def states(self, tokens):
-            return list(truth.model(torch.tensor([tokens])).last_hidden_state[0])
+            states = truth.model(torch.tensor([tokens])).last_hidden_state[0]
+            return list(states.to(pair.target.device))
 
     class Compared:
         def propose(self, tokens, limit, coin):
@@ -151,7 +153,7 @@ def test_after_many_rounds_drafts_equal_those_rebuilt_from_true_states(tiny, ker
 @torch.inference_mode()
 def test_heads_guess_as_they_were_trained_to(pair, name):
     """Along the first choices, drafting must agree with the training forward, which sees more."""
-    heads, tokens = pair.heads(name), list(range(40, 52))
+    heads, tokens = pair.heads(name).cpu(), list(range(40, 52))
     states = heads.mean + heads.spread * torch.randn(20, 32, generator=torch.manual_seed(0))
     line = [None]
 

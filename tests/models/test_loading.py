@@ -18,7 +18,7 @@ from transformers.integrations import hub_kernels
 
 from models import device
 from models.catalog import PairChoice
-from models.pair import plan_pair
+from models.plan import plan_pair
 from models.race import race
 from models.training.batched import BatchedTarget
 from sim.records.run import Request

@@ -13,7 +13,7 @@ from transformers import GPT2Config, LlamaConfig, MistralConfig, Qwen2Config
 
 from models.backends import selection
 from models.cached import CachedModel
-from models.pair import plan_pair
+from models.plan import plan_pair
 from models.race import race
 from sim.records.run import Request
 from tests.tiny_models import (
@@ -98,7 +98,7 @@ def test_the_rounded_drafter_stays_close_to_its_model(tiny, kernels):
         (LlamaConfig(**SIZES, attention_bias=True, mlp_bias=True), torch.float16, "lean"),
         (LlamaConfig(**SIZES, rope_parameters=LLAMA_3), torch.bfloat16, "lean"),
         (LlamaConfig(**SIZES, rope_parameters=LINEAR), torch.bfloat16, "lean"),
-        (LlamaConfig(**SIZES), torch.float32, "portable"),
+        (LlamaConfig(**SIZES), torch.float32, "static"),
         (GPT2Config(**SIZES), torch.float32, "portable"),
         (GPT2Config(**SIZES), torch.bfloat16, "portable"),
     ],
@@ -117,7 +117,8 @@ def test_the_rounded_drafter_stays_close_to_its_model(tiny, kernels):
 def test_other_architectures_equal_generate(tmp_path, config, dtype, fastest, fast_machine):
     choice = save_pair(tmp_path, config, dtype=dtype)
     pair = plan_pair(choice).load()
-    assert pair.target.kernels == (fastest if fast_machine else "portable")
+    on_a_gpu = {"lean": "static", "swapped": "portable"}.get(fastest, fastest)
+    assert pair.target.kernels == (fastest if fast_machine else on_a_gpu)
     run = race(pair, Request("Hello there", 4, 40))
     assert run.speculative.tokens == generate(reference(choice.target), run.prompt_tokens, 40)
     assert 0 < run.speculative.acceptance < 1
@@ -147,7 +148,7 @@ def test_the_generation_config_gives_its_end_tokens_and_nothing_else(tmp_path):
 
 def test_a_cpu_gets_the_lean_kernels_unasked(tiny, fast_machine):
     pair = plan_pair(tiny).load()
-    assert pair.target.kernels == pair.draft.kernels == ("lean" if fast_machine else "portable")
+    assert pair.target.kernels == pair.draft.kernels == ("lean" if fast_machine else "static")
 
 
 def test_a_back_end_is_one_entry_in_the_table(tiny, monkeypatch):
@@ -172,17 +173,17 @@ def test_a_swap_that_changes_the_logits_is_undone(tiny, packing, monkeypatch):
     monkeypatch.setenv("DRAFTLAB_KERNELS", "swapped")
     off_by_one(packing, monkeypatch)
     network = plan_pair(tiny).load().target
-    assert network.kernels == "portable"
+    assert network.kernels == "static"
     assert_true_logits(CachedModel(network), reference(tiny.target), range(9), 9)
 
 
-def test_with_a_wrong_product_the_portable_path_is_used(tiny, packing, monkeypatch):
+def test_with_a_wrong_product_torch_does_the_work(tiny, packing, monkeypatch):
     monkeypatch.setattr(packing, "works", packing.works.__wrapped__)
     off_by_one(packing, monkeypatch)
-    assert plan_pair(tiny).load().target.kernels == "portable"
+    assert plan_pair(tiny).load().target.kernels == "static"
 
 
-def test_without_numba_the_portable_path_is_used(tiny):
+def test_without_numba_torch_does_the_work(tiny):
     """In a fresh process, where no module has imported numba yet."""
     script = (
         "import sys; sys.modules['numba'] = None\n"
@@ -194,4 +195,4 @@ def test_without_numba_the_portable_path_is_used(tiny):
     )
     command = [sys.executable, "-c", script, tiny.target, tiny.draft]
     output = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
-    assert output.split() == ["portable", "True"]
+    assert output.split() == ["static", "True"]

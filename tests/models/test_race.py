@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, decoders, models, normalizers
 from transformers import PreTrainedTokenizerFast
 
 from models.guess import judge
-from models.pair import plan_pair
+from models.plan import plan_pair
 from models.race import race
 from models.vocabulary import Vocabulary
 from sim.records.run import RUN_FORMAT, Request

@@ -11,7 +11,7 @@ from models import hub
 from models.catalog import PairChoice
 from models.heads.eagle import Eagle
 from models.heads.kinds import KINDS
-from models.pair import plan_pair
+from models.plan import plan_pair
 from models.race import race
 from models.spec import read_spec
 from models.training import batched, shards, trainer

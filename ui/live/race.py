@@ -98,6 +98,8 @@ def show_form(session: LiveSession, shown: Shown) -> None:
         suggested=shown.run.request.prompt if "recording" in here().host.query else None,
         running=session.job is not None,
     )
+    for each in models.fallbacks if not session.job else ():
+        prose.show(prose.notice(texts(f"live.fallback.{each.to}", why=texts.error(each.why))))
 
 
 def show_recordings(session: LiveSession, shown: Shown) -> None:

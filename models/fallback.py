@@ -1,0 +1,25 @@
+"""Why models run more slowly than they might. No torch."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sim.errors import DraftlabError
+
+# Errors that slower kernels, or the CPU, may not meet.
+DEVICE_FAULTS = ("device_failed", "wrong_results", "out_of_memory", "too_little_gpu_memory")
+
+
+@dataclass(frozen=True)
+class Fallback:
+    to: Literal["cpu", "slower_kernels"]
+    code: str
+    values: dict[str, object]
+
+    @classmethod
+    def after(cls, error: DraftlabError, to: Literal["cpu", "slower_kernels"]) -> "Fallback":
+        """The error itself is not kept, because its traceback holds the weights that failed."""
+        return cls(to, error.code, error.values)
+
+    @property
+    def why(self) -> DraftlabError:
+        return DraftlabError(self.code, **self.values)
