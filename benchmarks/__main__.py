@@ -10,6 +10,7 @@ from benchmarks import (
     drafters,
     footprint,
     lesson_speed,
+    llama_cpp,
     log_reading,
     static_site,
 )
@@ -34,16 +35,19 @@ PARTS = (
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:2])
+    parser.add_argument("--parts", nargs="+", choices=PARTS)
     parser.add_argument("--target", default=DEFAULT_TARGET)
     parser.add_argument("--draft", default=DEFAULT_DRAFT)
     parser.add_argument("--device", choices=DEVICES, default="auto")
     parser.add_argument("--prompts", type=Path, default=_PROMPTS)
     parser.add_argument("--every", type=int, default=1, help="take only every nth prompt")
     parser.add_argument("--repeats", type=int, default=2)
-    parser.add_argument("--swapped", action="store_true", help="also time the swapped layers")
+    parser.add_argument("--kernels", nargs="+", default=[], help="other back ends to time too")
+    parser.add_argument("--swapped", action="append_const", dest="kernels", const="swapped")
+    parser.add_argument("--llama-cpp", nargs=3, type=Path, metavar=("SERVER", "TARGET", "DRAFT"))
     parser.add_argument("--learners", nargs="+", type=int, default=[200, 300, 400])
     options = parser.parse_args()
+    options.parts = options.parts or (() if options.llama_cpp else PARTS[:2])
     choice = PairChoice(options.target, options.draft, options.device)
     prompts = read_prompts(options.prompts)[:: options.every]
     kinds = ["all"] * len(prompts)
@@ -58,7 +62,9 @@ def main() -> None:
     if "lesson" in options.parts:
         lesson_speed.report()
     if "speed" in options.parts:
-        decoding.report(choice, prompts, options.repeats, with_swapped=options.swapped)
+        decoding.report(choice, prompts, options.repeats, options.kernels)
+    if options.llama_cpp:
+        llama_cpp.report(choice, prompts, options.llama_cpp)
     if "drafters" in options.parts:
         drafters.report(choice, prompts, kinds)
     if "fairness" in options.parts:

@@ -27,16 +27,17 @@ def load(choice: PairChoice, kernels: str = "") -> "Pair":
         return plan.load()
 
 
-def ours(pair: "Pair", label: str = "ours") -> dict[str, Contender]:
+def our_mode(pair: "Pair", drafter: str, window: int | None = None) -> Contender:
     from models.race import run_lanes
 
-    def contender(drafter: str, window: int | None) -> Contender:
-        return lambda text: run_lanes(pair, [Request(text, window, NEW_TOKENS, drafter=drafter)])[0]
+    return lambda text: run_lanes(pair, [Request(text, window, NEW_TOKENS, drafter=drafter)])[0]
 
+
+def ours(pair: "Pair", label: str = "ours") -> dict[str, Contender]:
     return {
-        f"{label} plain": contender(NO_DRAFTER, None),
-        f"{label} window {FIXED_WINDOW}": contender("model", FIXED_WINDOW),
-        f"{label} auto": contender("model", None),
+        f"{label} plain": our_mode(pair, NO_DRAFTER),
+        f"{label} window {FIXED_WINDOW}": our_mode(pair, "model", FIXED_WINDOW),
+        f"{label} auto": our_mode(pair, "model"),
     }
 
 

@@ -1,4 +1,7 @@
-"""EAGLE (arXiv 2401.15077) in miniature, with EAGLE-2's tree: one layer predicts the next state."""
+"""EAGLE (arXiv 2401.15077) in miniature, with EAGLE-2's tree: one layer predicts the next state.
+
+Where the text repeats, lookup's guesses join the tree, and the layer goes on from them too.
+"""
 
 from collections.abc import Sequence
 
@@ -8,7 +11,8 @@ from torch import Tensor
 from models.heads import base
 from models.heads.base import DraftCache, Prediction, Prune, TrainingBatch
 from models.heads.layer import LayerHeads, distances_from
-from sim.drafters.guesses import Guess
+from sim.drafters.guesses import Guess, spelled
+from sim.drafters.lookup import with_copy
 
 _CHOICES = 6  # after each guess
 _CHILD_CHANCE = 0.75  # assumed of a guess's best child, in deciding whether to look for it
@@ -40,7 +44,11 @@ class Eagle(LayerHeads):
         parents: list[Guess | None] = [None]
         while True:
             options = zip(parents, self.choices(self.logits(predicted[0]), _CHOICES), strict=True)
-            level = [child for option in options for child in base.children(*option)]
+            level = [
+                child
+                for parent, choices in options
+                for child in base.children(parent, with_copy(choices, [*tokens, *spelled(parent)]))
+            ]
             guesses += level
             assumed = [Guess(0, guess, _CHILD_CHANCE * guess.chance) for guess in level]
             growing = [g.parent for g in prune(guesses + assumed) if g.parent and g in assumed]

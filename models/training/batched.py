@@ -12,9 +12,9 @@ from models.spec import ModelSpec
 def fastest_precision(device: str) -> torch.dtype:
     """bfloat16 where the hardware has it. It flips near-ties, which training can live with."""
     if device == "cuda":
-        native = torch.cuda.is_bf16_supported()
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        native = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
     return torch.bfloat16 if native else torch.float32
 
 
@@ -26,8 +26,6 @@ class BatchedTarget:
         AttentionInterface.register("draftlab_batched", _attend)
         self._model.set_attn_implementation("draftlab_batched")
         self._model.get_output_embeddings().register_forward_pre_hook(self._keep_states)
-        if device == "cpu" and self._model.dtype == torch.bfloat16:
-            _prepack(self._model)
 
     @torch.inference_mode()
     def step(self, cache: "BatchCache", tokens: list[int]) -> tuple[torch.Tensor, torch.Tensor]:
@@ -79,13 +77,3 @@ def _attend(
     scores[..., at + 1 :] = -torch.inf
     mixed = scores.softmax(-1) @ values
     return mixed.reshape(texts, 1, -1, size), None
-
-
-def _prepack(model: torch.nn.Module) -> None:
-    """Otherwise oneDNN rearranges every weight at every step."""
-    for module in model.modules():
-        if type(module) is torch.nn.Linear:
-            weight = torch.ops.mkldnn._reorder_linear_weight(module.weight.detach(), 128)
-            module.forward = lambda x, weight=weight, bias=module.bias: (  # type: ignore[method-assign,misc]
-                torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
-            )

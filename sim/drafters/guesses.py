@@ -20,6 +20,11 @@ class Guess:
     favourites: TopK = ()
 
 
+def spelled(guess: Guess | None) -> list[int]:
+    """Its ancestors' tokens, then its own."""
+    return [*spelled(guess.parent), guess.token] if guess else []
+
+
 def likeliest(guesses: Iterable[Guess], count: int) -> list[Guess]:
     """Given parents before their children, the stable sort keeps them there."""
     return sorted(guesses, key=lambda guess: -guess.chance)[:count]

@@ -1,5 +1,6 @@
 """Prompt lookup (Saxena, 2023): find the text's ending earlier in it, and copy on from there."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,10 +9,12 @@ import numpy as np
 from .. import theory
 from ..protocols import Draft
 from ..rule import Coin
+from ..trace import Choice
 from .guesses import Guess, likeliest_tree
 from .window import Window
 
 _LONGEST_MATCH = 12
+_SHARE_IN_A_MIX = 0.8  # a copy that EAGLE did not think of is right a little less often than most
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,18 @@ class LookupDrafter:
             chance *= _chance_of_going_on(matched + ahead)
             guesses.append(Guess(text[-1], guesses[-1] if guesses else None, chance))
         return likeliest_tree(guesses, self.window, limit, self.target_vocabulary_size)
+
+
+def with_copy(choices: Sequence[Choice], tokens: Sequence[int]) -> list[Choice]:
+    """Another drafter's odds for what follows `tokens`, mixed with lookup's guess. Best first."""
+    matched, source = longest_match(tokens)
+    if not matched:
+        return list(choices)
+    share = _SHARE_IN_A_MIX * _chance_of_going_on(matched)
+    odds = {each.token: (1 - share) * each.probability for each in choices}
+    odds[tokens[source]] = odds.get(tokens[source], 0) + share
+    ranked = sorted(filter(odds.get, odds), key=lambda token: -odds[token])
+    return [Choice(token, round(math.log(odds[token]), 6)) for token in ranked]
 
 
 def _chance_of_going_on(matched: int) -> float:

@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from models.heads.base import DraftCache, TrainingBatch
 from models.heads.drafter import HeadsDrafter
 from models.plan import plan_pair
 from models.race import race, run_lanes
+from sim.drafters.guesses import likeliest, spelled
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.drafters.window import FixedWindow
 from sim.loop import decode
@@ -151,8 +152,9 @@ def test_after_many_rounds_drafts_equal_those_rebuilt_from_true_states(tiny, ker
 
 @pytest.mark.parametrize("name", TRAINED)
 @torch.inference_mode()
-def test_heads_guess_as_they_were_trained_to(pair, name):
+def test_heads_guess_as_they_were_trained_to(pair, name, monkeypatch):
     """Along the first choices, drafting must agree with the training forward, which sees more."""
+    monkeypatch.setattr("models.heads.eagle.with_copy", lambda choices, _: choices)
     heads, tokens = pair.heads(name).cpu(), list(range(40, 52))
     states = heads.mean + heads.spread * torch.randn(20, 32, generator=torch.manual_seed(0))
     line = [None]
@@ -176,6 +178,14 @@ def test_heads_guess_as_they_were_trained_to(pair, name):
         best = prediction.logits[0, 0].softmax(0).max(0)
         assert heads.vocabulary[best.indices] == guess.token
         assert guess.favourites[0].probability == pytest.approx(float(best.values), abs=2e-3)
+
+
+@torch.inference_mode()
+def test_eagle_follows_a_repeat_that_its_layer_knows_nothing_of(pair):
+    heads, tokens = pair.heads("eagle"), [*range(40, 60), *range(40, 52)]
+    prune = partial(likeliest, count=3)
+    guesses = heads.guess([heads.mean] * 31, tokens, DraftCache(), prune)
+    assert [spelled(guess) for guess in prune(guesses)] == [[52], [52, 53], [52, 53, 54]]
 
 
 def test_heads_are_refused_for_a_target_of_the_same_shape_but_fit_a_copy(tiny, tmp_path):

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from sim import tree
 from sim.drafters.guesses import Guess, likeliest_tree, picked
-from sim.drafters.lookup import LookupDrafter, longest_match
+from sim.drafters.lookup import LookupDrafter, longest_match, with_copy
 from sim.drafters.window import AutoWindow, FixedWindow
 from sim.loop import decode
 from sim.records.run import TRACE_FORMAT
 from sim.rule import verify
 from sim.sampling import Tempered
-from sim.trace import Round, Trace
+from sim.trace import Choice, Round, Trace
 from tests.toys import Table, counting, follows, greedy_reference, random_table, refused
 
 P = np.array([0.5, 0.3, 0.2])
@@ -174,6 +174,17 @@ def test_lookup_finds_the_longest_and_then_the_latest_match(text):
         if text[after - length : after] == text[-length:]
     ]
     assert longest_match(text) == max(matches, default=(0, 0))
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=30))
+def test_a_copy_joins_other_odds_without_reordering_them_or_passing_one(text):
+    choices = [Choice(token, float(np.log(p))) for token, p in enumerate(P)]
+    mixed, (matched, source) = with_copy(choices, text), longest_match(text)
+    odds, copied = {c.token: c.probability for c in mixed}, text[source] if matched else None
+    assert sum(odds.values()) == pytest.approx(1, abs=1e-5)
+    assert list(odds.values()) == sorted(odds.values(), reverse=True)
+    assert [t for t in odds if t != copied] == [t for t in range(3) if t != copied]
+    assert odds[copied] > dict(enumerate(P)).get(copied, 0) if matched else mixed == choices
 
 
 def test_lookup_copies_on_and_holds_back_where_checking_is_dear():

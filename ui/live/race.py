@@ -91,7 +91,7 @@ def show_form(session: LiveSession, shown: Shown) -> None:
             }
             for pair, size in zip(pairs, sizes, strict=True)
         ],
-        drafters=[(name, texts(f"drafters.{name}.name")) for name in DRAFTERS],
+        drafters=[(name, _option(name)) for name in DRAFTERS],
         fastest=recordings.fastest_drafter(),
         best_here=_best_here(pairs),
         longest_prompt=limits.PROMPT_CHARACTERS,
@@ -119,6 +119,11 @@ def show_recordings(session: LiveSession, shown: Shown) -> None:
     if session.own_run and shown is not session.own_run:
         own = link(texts("live.own_run"), address("live"), "pill")
     prose.show(tag("div", title, *links, own, css="pills"), paragraph("live.poor_spanish", "aside"))
+
+
+def _option(drafter: str) -> str:
+    texts, longer = current_texts(), f"drafters.{drafter}.option"
+    return texts(longer if longer in texts.entries else f"drafters.{drafter}.name")
 
 
 def _best_here(pairs: list[catalog.PairChoice]) -> dict[str, object] | None:
