@@ -175,7 +175,7 @@ async def _disturb(server: Server, repeats: int) -> list[list[object]]:
         events = [event for batch in batches for event in batch]
         await presenter.act(None)
         plain, speculative = (
-            sum(event["seconds"] for event in events if event.get("lane") == lane)
+            sum(each["draft"] + each["verify"] for each in events if each.get("lane") == lane)
             for lane in ("plain", "speculative")
         )
         return plain, speculative, bool(presenter.views["race"]["cautions"])

@@ -24,7 +24,10 @@ def load(choice: PairChoice, kernels: str = "") -> "Pair":
     with patch.dict(os.environ, {"DRAFTLAB_KERNELS": kernels} if kernels else {}):
         plan = plan_pair(choice)
         plan.download(lambda done, total: None)
-        return plan.load()
+        pair = plan.load()
+    if pair.fallbacks or kernels not in ("", pair.target.kernels):
+        raise SystemExit(f"It ran {pair.target.kernels} on {pair.target.device}: {pair.fallbacks}")
+    return pair
 
 
 def our_mode(pair: "Pair", drafter: str, window: int | None = None) -> Contender:

@@ -31,6 +31,7 @@ class _Trial:
 
     choice: PairChoice
     hardware: str
+    device: str  # that it really ran on
     fixed: list[Run]  # the draft model at a fixed window
     auto: dict[str, list[Run]]  # by drafter
 
@@ -59,7 +60,7 @@ def main(options: Namespace, texts: Texts) -> int:
     }
     served = _try(pair, choice, texts, Request("", _FIXED_WINDOW))
     del pair  # so that its memory is free for the next
-    trials = [served, *_try_the_others(choice, texts)]
+    trials = [served, *_try_the_others(served, texts)]
     sound = [setup for trial in trials if not trial.differing() for setup in trial.setups()]
     found, is_kept = best_setup.conclude(sound), True
     try:
@@ -85,21 +86,29 @@ def _try(pair: "Pair", choice: PairChoice, texts: Texts, *fixed: Request) -> _Tr
         by_prompt.append(against_plain(pair, [replace(each, prompt=prompt) for each in requests]))
     lanes = [list(runs) for runs in zip(*by_prompt, strict=True)]
     auto = dict(zip(drafters, lanes, strict=False))
-    return _Trial(choice, pair.origin.hardware, lanes[-1] if fixed else [], auto)
+    return _Trial(
+        choice, pair.origin.hardware, pair.target.device, lanes[-1] if fixed else [], auto
+    )
 
 
-def _try_the_others(served: PairChoice, texts: Texts) -> Iterator[_Trial]:
-    """The other devices, and the page's other target if it is here. Nothing is downloaded."""
-    from models import device, hub
+def _try_the_others(first: _Trial, texts: Texts) -> Iterator[_Trial]:
+    """The CPU after a GPU, and the page's other target if it is here. Nothing is downloaded."""
+    from models import hub
 
-    devices = [served.device, *device.present()[1:] * (served.device == "auto")]
-    for offered in served.with_other_targets():
-        for choice in (replace(offered, device=name) for name in devices):
-            if choice != served and (offered == served or hub.on_disk(choice.target)):
-                try:
-                    yield _try(load_pair(choice, texts), choice, texts)
-                except DraftlabError as error:
-                    note(texts("cli.left_out", why=texts.error(error)))
+    def tried(choice: PairChoice) -> list[_Trial]:
+        try:
+            return [_try(load_pair(choice, texts), choice, texts)]
+        except DraftlabError as error:
+            note(texts("cli.left_out", why=texts.error(error)))
+            return []
+
+    for choice in first.choice.with_other_targets():
+        own = [first]
+        if choice != first.choice:
+            own = tried(choice) if hub.on_disk(choice.target) else []
+            yield from own
+        if choice.device == "auto" and any(trial.device != "cpu" for trial in own):
+            yield from tried(replace(choice, device="cpu"))
 
 
 def _prompts(served: _Trial) -> dict[str, dict[str, float]]:

@@ -5,8 +5,10 @@ from typing import Literal
 
 from sim.errors import DraftlabError
 
+# A fallback leaves the user nothing to do about these, so it gives them other words.
+_WITHOUT_ADVICE = {"out_of_memory": "no_room", "too_little_memory": "no_room"}
 # Errors that slower kernels, or the CPU, may not meet.
-DEVICE_FAULTS = ("device_failed", "wrong_results", "out_of_memory", "too_little_gpu_memory")
+DEVICE_FAULTS = ("device_failed", "wrong_results", "too_little_gpu_memory", *_WITHOUT_ADVICE)
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Fallback:
     @classmethod
     def after(cls, error: DraftlabError, to: Literal["cpu", "slower_kernels"]) -> "Fallback":
         """The error itself is not kept, because its traceback holds the weights that failed."""
-        return cls(to, error.code, error.values)
+        return cls(to, _WITHOUT_ADVICE.get(error.code, error.code), error.values)
 
     @property
     def why(self) -> DraftlabError:

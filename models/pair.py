@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import torch
 
@@ -68,10 +69,10 @@ class Pair:
         """Loaded and warmed up when first asked for."""
         if drafter not in self._heads:
             where, packed = self.target.device, BACKENDS[self.target.kernels].on_cpu_kernels
-            with device.memory_errors_explained():
+            with device.failures_explained(where):
                 heads = files.load(drafter, self.spec, where, packed=packed)
+                with torch.inference_mode():
+                    heads.guess([heads.mean], [0, 0], DraftCache(), partial(likeliest, count=12))
             check_trees(self.target, self.spec.source.name)
-            with torch.inference_mode():
-                heads.guess([heads.mean], [0, 0], DraftCache(), lambda found: likeliest(found, 12))
             self._heads[drafter] = heads
         return self._heads[drafter]

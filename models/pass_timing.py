@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from statistics import median
 
 from models.cached import CachedModel, Network
 from sim.records.pass_times import PassTimes
@@ -37,7 +38,10 @@ def time_passes(
             best[index] = min(best[index], time.perf_counter() - started)
         if time.perf_counter() > deadline:
             break
+    timed = list(zip((size for _, size in passes), best, strict=True))[len(steps) :]
+    # The best of all the plain steps would be luckier than any other length had the chance to be.
+    plain = median(took for size, took in timed if size == 1)
     # Noise only ever adds time, and a longer pass is never really the quicker one.
-    timed = list(zip(passes, best, strict=True))[len(steps) :]
-    seconds = tuple(min(took for (_, size), took in timed if size >= each) for each in lengths)
-    return PassTimes(origin, tuple(lengths), seconds, min(best[: len(steps)], default=0.0))
+    longer = (min(took for size, took in timed if size >= each) for each in lengths[1:])
+    seconds = (plain, *(max(took, plain) for took in longer))
+    return PassTimes(origin, tuple(lengths), seconds, median(best[: len(steps)] or [0.0]))

@@ -87,6 +87,8 @@ class ModelRunner:
         except Exception as error:
             logging.getLogger(__name__).exception("A live run failed")
             job.error = DraftlabError("run_failed", detail=type(error).__name__)
+            if self._loaded and self._loaded[1].target.device != "cpu":
+                self._loaded = None  # a GPU may stay broken, and the next load would fall back
         finally:
             self._lock.release()
             job.done = True

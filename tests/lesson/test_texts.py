@@ -50,7 +50,7 @@ from tests.ui.test_screens import ADDRESSES, Tab
 for address in ADDRESSES:
     assert Tab(address, languages=["fr-CA"]).views["shell"]["language"] == "fr"
 guide = answer_key.guides()["en"].read_text("utf-8")
-print(sorted(answer_key.guides()), "1,0× to 1,8×" in answer_key.up_to_date(guide, "fr"))
+print(sorted(answer_key.guides()), "1,0× to 1,6×" in answer_key.up_to_date(guide, "fr"))
 print("Francais" in Tab("why").text)
 """
 

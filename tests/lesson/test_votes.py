@@ -146,7 +146,7 @@ def test_the_answer_key(texts):
     assert {name: counted_right(poll, texts) for name, poll in polls().items()} == {
         "speed": "Sooner",
         "quality": "Exactly the same",
-        "time": "1.0× to 1.8×",
+        "time": "1.0× to 1.6×",
         "breakeven": "52% to 62%",
         "window": "5 to 7",
         "prompt": "A well-known piece of code",

@@ -67,7 +67,9 @@ def _static(monkeypatch):
 def tapes(monkeypatch):
     """On CUDA the list stays empty, and real graphs are tested."""
     made = []
-    monkeypatch.setitem(network.CAPTURES, "cpu", lambda run: made.append(Tape(run)) or made[-1])
+    monkeypatch.setitem(
+        network.CAPTURES, "cpu", lambda: lambda run: made.append(Tape(run)) or made[-1]
+    )
     return made
 
 
@@ -159,7 +161,7 @@ def replays_nothing(run):
     ("capture", "code"), [(cannot_capture, "device_failed"), (replays_nothing, "wrong_results")]
 )
 def test_bad_graphs_give_way_to_the_plain_pass(tiny, monkeypatch, capture, code):
-    monkeypatch.setitem(network.CAPTURES, "cpu", capture)
+    monkeypatch.setitem(network.CAPTURES, "cpu", lambda: capture)
     pair = plan_pair(replace(tiny, device="cpu")).load()
     assert pair.target.kernels == pair.draft.kernels == "portable"
     assert [(each.to, each.code) for each in pair.fallbacks] == [("slower_kernels", code)]
@@ -194,6 +196,13 @@ def test_a_gpu_needs_memory_on_the_card_and_on_the_host(tiny, monkeypatch):
     assert (plan.device, plan.fallbacks[0].code) == ("cpu", "too_little_gpu_memory")
     free.update(cuda=9e9)
     assert plan_pair(tiny).device == "cuda"
+    with monkeypatch.context() as smaller:  # as `lean` is
+        smaller.setattr(
+            "models.plan.bytes_needed", lambda _, on, exact: 1e9 if on == "cpu" else 2e9
+        )
+        free.update(cpu=2.4e9 - 1)
+        plan = plan_pair(replace(tiny, draft=""))
+        assert (plan.device, plan.fallbacks[0].code) == ("cpu", "no_room")
     free.update(cpu=1e8)
     with refused("too_little_memory"):
         plan_pair(tiny)

@@ -1,5 +1,6 @@
 """Short passes as CUDA graphs: one launch in place of several hundred."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -15,22 +16,28 @@ _COUNTS = range(1, int(limits.WINDOW.high) + 2)
 _SPANS = (256, 1024)  # a graph attends over all its span, so most texts get a short one
 
 
-def capture(run: Pass) -> Pass:
-    """The result repeats its kernels, on the same memory, without running its Python."""
-    side = torch.cuda.Stream()
-    side.wait_stream(torch.cuda.current_stream())
-    with torch.cuda.stream(side):
-        run()  # libraries set themselves up at first use, which cannot be captured
-    torch.cuda.current_stream().wait_stream(side)
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph, capture_error_mode="thread_local"):
-        outputs = run()
+class CudaCapture:
+    """One network's graphs share a stream and a pool, since each more of either takes memory."""
 
-    def replay() -> tuple[Tensor, Tensor]:
-        graph.replay()
-        return outputs
+    def __init__(self) -> None:
+        gc.collect()  # an old graph that is freed during a capture would spoil it
+        self._stream, self._pool = torch.cuda.Stream(), torch.cuda.graph_pool_handle()
 
-    return replay
+    def __call__(self, run: Pass) -> Pass:
+        """The result repeats its kernels, on the same memory, without running its Python."""
+        graph, stream = torch.cuda.CUDAGraph(), self._stream
+        stream.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(stream):
+            run()  # libraries set themselves up at first use, which cannot be captured
+            with torch.cuda.graph(graph, self._pool, stream, capture_error_mode="thread_local"):
+                outputs = run()
+        torch.cuda.current_stream().wait_stream(stream)
+
+        def replay() -> tuple[Tensor, Tensor]:
+            graph.replay()
+            return outputs
+
+        return replay
 
 
 class Graphs:

@@ -11,7 +11,7 @@ from models.backends.static.decoder import Decoder, Inputs
 from sim import tree
 from sim.tree import Parents
 
-CAPTURES = {"cuda": graphs.capture}  # by device
+CAPTURES = {"cuda": graphs.CudaCapture}  # by device
 
 
 class StaticLlama:
@@ -20,7 +20,7 @@ class StaticLlama:
     def __init__(self, model: Any, device: str) -> None:
         self._decoder, self.device = Decoder(model, device), device
         capture = CAPTURES.get(device)
-        self._graphs = graphs.Graphs(self._decoder, capture) if capture else None
+        self._graphs = graphs.Graphs(self._decoder, capture()) if capture else None
         self.context_length: int = model.config.max_position_embeddings
         self.vocabulary_size: int = model.config.vocab_size
 
