@@ -139,6 +139,7 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     parser.option("--drafter", "trained_drafter", choices=TRAINED, action="append")
     parser.number("--tokens", limits.TRAINING_TOKENS, "training_tokens", default=1_000_000)
     parser.number("--epochs", limits.EPOCHS)
+    parser.option("--further", action="store_true")
     parser.option("--hold-out", type=Path, metavar="FILE")
 
     parser = command("explain-log", explain_log.main)

@@ -30,9 +30,14 @@ def main(options: Namespace, texts: Texts) -> int:
 
     check_suitable(plan.target)
     download(plan, texts)
-    job = TrainingJob(plan.target.downloaded(), plan.device, options.tokens, held_out)
+    job = TrainingJob(
+        plan.target.downloaded(), plan.device, options.tokens, held_out, further=options.further
+    )
     asked = set(options.drafter or TRAINED)
-    asked |= {first for d, first in STARTS_FROM.items() if d in asked and not job.has(first)}
+    if not options.further:
+        asked |= {first for d, first in STARTS_FROM.items() if d in asked and not job.has(first)}
+    for drafter in sorted(asked):
+        job.check(drafter)
     note(texts("cli.train.started", folder=job.folder, device=plan.device))
     trained = {}
     try:

@@ -24,7 +24,7 @@ from models.training.batched import fastest_precision
 from models.training.corpus import Corpus, answer_length
 from models.training.trainer import Trainer
 from sim.errors import DraftlabError
-from sim.records.heads_card import CARD_FORMAT, METADATA_KEY, HeadsCard, TrainingRecipe
+from sim.records.heads_card import CARD_FORMAT, METADATA_KEY, HeadsCard, TrainingRecipe, read_card
 
 STARTS_FROM = {name: kind.starts_from for name, kind in KINDS.items() if kind.starts_from}
 _DRAFT_VOCABULARY = 8192
@@ -34,11 +34,18 @@ Progress = Callable[[int, int], None]  # (done, in all); it may raise
 
 class TrainingJob:
     def __init__(
-        self, target: ModelSpec, device_name: str, tokens: int, held_out: Sequence[str]
+        self,
+        target: ModelSpec,
+        device_name: str,
+        tokens: int,
+        held_out: Sequence[str],
+        *,
+        further: bool = False,
     ) -> None:
+        """`further` begins with the heads that are in use, shipped or the user's own."""
         target_parts.check_suitable(target)
         self._target, self._device = target, device_name
-        self._tokens, self._held_out = tokens, held_out
+        self._tokens, self._held_out, self._further = tokens, held_out, further
         self._fingerprint = target_parts.fingerprint(target)
         self.folder = data_folder() / "training" / self._fingerprint
 
@@ -52,6 +59,11 @@ class TrainingJob:
                 raise DraftlabError("training_disk", needed=needed / 1e9, free=free / 1e9)
             shards.write_shards(self._target, self._device, self.folder, self._tokens, progress)
 
+    def check(self, drafter: str) -> None:
+        """Before hours of writing."""
+        if self._further:
+            files.locate(drafter, self._target)
+
     def has(self, drafter: str) -> bool:
         return self._stored(drafter).exists()
 
@@ -64,12 +76,14 @@ class TrainingJob:
             held_out_prompts=len(self._held_out),
             epochs=epochs or heads.epochs,
             draft_vocabulary=len(heads.vocabulary),
-            starts_from=heads.starts_from,
+            starts_from=drafter if self._further else heads.starts_from,
             seed=_SEED,
         )
         trainer = Trainer(heads.to(self._device), corpus, recipe.epochs, recipe.seed)
         # Each recipe has its own checkpoint. Saved ones are named by a hash of "Recipe(…)".
         spelled = repr(recipe).removeprefix("Training")
+        if self._further:
+            spelled += repr(read_card(files.locate(drafter, self._target)))
         name = f"{drafter}-{hashlib.sha256(spelled.encode()).hexdigest()[:8]}"
         checkpoint, file = self.folder / f"{name}.checkpoint", self._stored(drafter)
         with self._writing(), FileLock(self.folder / f"{drafter}.lock", timeout=0):
@@ -101,7 +115,10 @@ class TrainingJob:
         size = min(_DRAFT_VOCABULARY, len(head))
         torch.manual_seed(_SEED)
         heads = KINDS[drafter](head.shape[1], size)
-        if heads.starts_from:
+        if self._further:
+            heads.load_state_dict(files.dequantise(load_file(files.locate(drafter, self._target))))
+            heads.vocabulary = self._corpus.commonest_tokens(size, len(head))
+        elif heads.starts_from:
             earlier = load_file(self._stored(heads.starts_from))
             heads.load_state_dict(files.dequantise(earlier), strict=False)
         else:

@@ -9,7 +9,7 @@ import torch
 
 from models.spec import ModelSpec
 from models.training.batched import BatchCache, BatchedTarget
-from models.training.openings import pick_opening
+from models.training.openings import Openings
 
 _CHOICES_KEPT = 16  # of the target's distribution, per position
 _TEXT_TOKENS = 136  # prompt and answer; many short texts teach more than a few long ones
@@ -35,6 +35,7 @@ class Writer:
         self._target = BatchedTarget(spec, device)
         self._spec = spec
         self._before, self._after = spec.vocabulary.around_a_prompt()
+        self._openings = Openings(map(spec.vocabulary.spell, range(spec.config.vocab_size)))
 
     def write(self, seed: int, count: int, tick: Callable[[int], None]) -> dict[str, torch.Tensor]:
         """`count` texts, padded to one length. `tick` counts new tokens, and may raise."""
@@ -87,7 +88,7 @@ class Writer:
         }
 
     def _start(self, random: Random) -> _Text:
-        opening, tokens_to_add = pick_opening(random)
+        opening, tokens_to_add = self._openings.pick(random)
         pending = deque(self._before + self._spec.vocabulary.encode(opening))
         sampled = random.random() < _SAMPLED_ANSWERS
         text = _Text(pending, tokens_to_add, _ANSWER_TEMPERATURE if sampled else 0.0)

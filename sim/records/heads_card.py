@@ -19,7 +19,7 @@ class TrainingRecipe:
     held_out_prompts: int
     epochs: int
     draft_vocabulary: int
-    starts_from: str | None  # other heads, whose weights these began with
+    starts_from: str | None  # the kind that these began as: their own if trained further
     seed: int
 
 

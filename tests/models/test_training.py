@@ -1,3 +1,4 @@
+import re
 import shutil
 from random import Random
 
@@ -10,6 +11,7 @@ from transformers import GPT2Config
 from models import hub
 from models.catalog import PairChoice
 from models.heads.eagle import Eagle
+from models.heads.files import dequantise
 from models.heads.kinds import KINDS
 from models.plan import plan_pair
 from models.race import race
@@ -17,7 +19,7 @@ from models.spec import read_spec
 from models.training import batched, shards, trainer
 from models.training.corpus import Corpus
 from models.training.job import STARTS_FROM, TrainingJob
-from models.training.openings import pick_opening
+from models.training.openings import Openings
 from models.training.writer import Writer
 from sim.drafters.kinds import TRAINED
 from sim.records.heads_card import read_card
@@ -60,11 +62,14 @@ def test_the_written_states_and_choices_are_the_targets(tiny, monkeypatch, templ
 
 
 def test_the_openings_are_varied_and_some_are_spanish():
-    random = Random(0)
-    openings = [pick_opening(random)[0] for _ in range(2000)]
-    assert len(set(openings)) > 900
+    random, source = Random(0), Openings([b" harbour", b" Lisbon", b"ingly", b" the", b" \xc3"])
+    openings = [source.pick(random)[0] for _ in range(2000)]
+    assert all(sum(word in text for text in openings) > 50 for word in ("harbour", "Lisbon"))
+    assert not any("ingly" in text for text in openings)
+    assert len(set(openings)) > 800  # with only these two words
     assert not any("{" in text for text in openings)
-    assert 0.03 < sum("español" in text or "¿" in text for text in openings) / 2000 < 0.15
+    spanish = [text for text in openings if re.search("español|¿|Escribe", text)]
+    assert 0.08 < len(spanish) / 2000 < 0.2
 
 
 def test_held_out_prompts_and_the_validation_split_stay_out_of_training(tiny, tiny_heads):
@@ -111,6 +116,26 @@ def test_an_interrupted_run_ends_with_the_same_weights(tiny, texts_written, monk
     assert seen[5:8] == [5, 5, 6]
     assert read_card(file).accuracy == card.accuracy
     assert all(tensor.equal(expected[name]) for name, tensor in load_file(file).items())
+
+
+def test_training_further_begins_with_the_heads_in_use(tiny, tiny_heads, texts_written, tmp_path):
+    job = TrainingJob(spec(tiny.target), "cpu", 20_000, [], further=True)
+    with refused("wrong_heads"):
+        job.check("eagle")
+    shutil.copytree(tiny_heads / "heads", tmp_path / "heads")
+    (file,) = tmp_path.glob("heads/*/eagle.safetensors")
+
+    def fuse():
+        return dequantise(load_file(file))["fuse.weight"].flatten()
+
+    card, _ = job.train("eagle", 1, quietly)
+    once = fuse()
+    job.train("eagle", 1, quietly)  # not the finished checkpoint again
+    twice = fuse()
+    TrainingJob(spec(tiny.target), "cpu", 20_000, []).train("eagle", 1, quietly)
+    assert card.recipe.starts_from == "eagle"
+    assert not once.equal(twice)
+    assert once.dist(twice) < fuse().dist(twice)
 
 
 def test_the_tables_of_heads_and_of_drafters_agree():
