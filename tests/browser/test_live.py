@@ -240,8 +240,10 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         expect(page.get_by_test_id("plain-passes")).to_have_text("64")  # the finished run stays
         finish(page)
 
+        page.get_by_role("combobox", name="Drafter").select_option("eagle")
         run_prompt(page)
         expect(streaming).to_contain_text(re.compile(r"\w"))
+        expect(page.locator(".view-job").get_by_test_id("stage")).to_contain_text("EAGLE")
         page.close()
         other.wait_for_timeout(5000)  # a closed tab is given a moment to come back
         run_prompt(other)

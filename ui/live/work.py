@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lesson.runs.rows import token_rows
 from lesson.runs.staging import real_round
 from lesson.texts import Texts
+from sim.drafters.kinds import uses_draft_model
 from sim.records.run import Request, Run
 from sim.records.token_bytes import TokenBytes
 from sim.trace import Round, Trace
@@ -50,6 +51,8 @@ def _streamed(requests: Sequence[Request], pair: "Pair", job: Job) -> list[Run]:
     for request in requests:
         if runs:
             job.report("next", window=request.window, drafter=request.drafter)
+        # The stage calls a draft model "small model", and the others by name.
+        job.report("drafter", name=None if uses_draft_model(request.drafter) else request.drafter)
         runs.append(race(pair, request, watch))
         if not runs[-1].finished:
             break

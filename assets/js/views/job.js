@@ -7,12 +7,14 @@ const ASK_AGAIN_MILLISECONDS = 1000;
 
 export default function ({ root, data, t, send, signal }) {
   // Only stills: on a small machine, an animation would slow the run that is being timed.
-  const live = stage({ t, state: {}, signal }, { lanes: "race", seconds: true });
+  const stageFor = (drafter) =>
+    stage({ t, state: {}, signal }, { lanes: "race", seconds: true, drafter });
+  let live = stageFor();
   let run;
   const clear = () => live.show((run = { plain: [], rounds: [], growing: true }));
   const status = el("p.caption", { role: "status" }, t("live.job.checking"));
   const bar = el("progress", { "aria-label": t("live.job.progress"), hidden: "" });
-  const both = Object.assign(live.element, { hidden: true });
+  const both = el("div", { hidden: "" }, live.element);
   const stop = button(t("live.job.stop"), () => {
     send({});
     setAvailable(stop, false);
@@ -42,9 +44,13 @@ export default function ({ root, data, t, send, signal }) {
       else say("racing");
       run[round.lane === "plain" ? "plain" : "rounds"].push(round);
     },
+    drafter({ name }) {
+      live = stageFor(name && t(`drafters.${name}.name`));
+      both.replaceChildren(live.element);
+      clear();
+    },
     next(event) {
       later = event;
-      clear();
     },
   };
 
