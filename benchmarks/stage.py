@@ -54,11 +54,11 @@ def served(
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     """The one named by CHROMIUM, or the system's, or else Playwright's own."""
     path = os.environ.get("CHROMIUM") or shutil.which("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
 def wait_until_listening(process: "subprocess.Popen[bytes]", port: int) -> None:

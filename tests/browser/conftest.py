@@ -23,7 +23,8 @@ WITHOUT_TORCH = (
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as launched:
+    """No visit lasts long enough to repay optimising Python's WebAssembly."""
+    with chromium("--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering") as launched:
         yield launched
 
 
