@@ -115,7 +115,7 @@ def test_run_without_torch(draftlab, monkeypatch):
 
 
 def test_run_with_a_torch_that_does_not_start(draftlab, monkeypatch):
-    monkeypatch.setitem(sys.modules, "models.pair", None)
+    monkeypatch.setitem(sys.modules, "models.plan", None)
     assert "do not start" in draftlab("run Hello", status=2).err
 
 
