@@ -239,8 +239,9 @@ def test_live_steps_are_warm_guarded_and_one_key_from_a_recording(visit, tmp_pat
 
         page.goto("./teach?step=game")
         expect(page.get_by_role("textbox")).to_be_focused()
-        page.keyboard.type("before.\n")
+        page.keyboard.type("before.\nand ")  # typing goes on while the guess is judged
         expect(page.locator(".round")).to_have_count(1)
+        expect(page.get_by_role("textbox")).to_have_value("and ")
         expect(page.get_by_text("one real pass")).to_be_visible()
         page.get_by_role("textbox").blur()
         page.keyboard.press("r")
@@ -248,7 +249,7 @@ def test_live_steps_are_warm_guarded_and_one_key_from_a_recording(visit, tmp_pat
         page.keyboard.press("r")
         expect(page.get_by_text("one real pass")).to_be_visible()
         page.keyboard.type("because")
-        expect(page.get_by_role("textbox")).to_have_value("because")
+        expect(page.get_by_role("textbox")).to_have_value("and because")
 
 
 def test_a_live_step_that_fails_shows_its_recording(visit, tmp_path):

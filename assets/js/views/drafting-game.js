@@ -19,9 +19,9 @@ export default function ({ root, data, t, state, send }) {
   });
   const act = () => {
     if (data.focused) field.focus();
-    return send(
-      latest.ended ? { restart: true } : { guess: field.value, turn: latest.rows.length },
-    );
+    if (latest.ended) return send({ restart: true });
+    state.sent = { guess: field.value, turn: latest.rows.length };
+    return send({ ...state.sent });
   };
   const check = button("", act, "button.primary");
   const restart = button(t("live.drafter.restart"), () => send({ restart: true }), "quiet");
@@ -29,9 +29,13 @@ export default function ({ root, data, t, state, send }) {
 
   function update(fresh) {
     latest = fresh;
-    // The field empties when a turn has been judged, and keeps its words after an error.
-    if (!(fresh.rows.length <= state.turns)) state.typed = "";
-    state.turns = fresh.rows.length;
+    // A guess leaves the field once it is judged. It stays after an error, as do later words.
+    state.typed ??= "";
+    if (state.sent && fresh.rows.length > state.sent.turn) {
+      const { guess } = state.sent;
+      if (state.typed.startsWith(guess)) state.typed = state.typed.slice(guess.length);
+      state.sent = null;
+    }
     if (field.value !== state.typed) field.value = state.typed;
     field.hidden = fresh.ended;
     text.textContent = fresh.text;
