@@ -21,6 +21,12 @@ def answer_duel(page):
     expect(page.locator(".verdict.good")).to_be_visible()
 
 
+def stored_progress(page):
+    """An action's effect can be drawn a moment before it is stored and leaves the outbox."""
+    page.wait_for_function("() => (sessionStorage['draftlab.outbox'] ?? '[]') === '[]'")
+    return page.evaluate(STORED)
+
+
 def open_progress(page):
     page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="Your progress").click()
@@ -59,11 +65,12 @@ def test_import_export_review_and_reset(visit):
     page.get_by_role("button", name="Import progress").wait_for()
     open_file(page, FIXTURE.read_bytes())
     expect(page.get_by_text("Answers: 4.")).to_be_visible()
-    before = page.evaluate(STORED)
+    before = stored_progress(page)
+    assert "home.speed" in before
     for content, cause in ((b"{", "not JSON"), (b'{"format": "draftlab-run"}', "not exported")):
         open_file(page, content)
         expect(page.get_by_role("alert")).to_contain_text(cause)
-        assert page.evaluate(STORED) == before
+        assert stored_progress(page) == before
     with page.expect_download() as saving:
         page.get_by_role("button", name="Export my progress").click()
     exported = PROGRESS_FORMAT.loads(saving.value.path().read_bytes())
@@ -133,7 +140,7 @@ def test_review_notices_a_question_falling_due_and_never_opens_an_old_answer(vis
 
     def falls_due(seconds):
         progress = reviewed(Progress(), "how", False, int(time.time()) + seconds - 600)
-        stored = json.loads(page.evaluate(STORED) or PROGRESS_FORMAT.dumps(progress))
+        stored = json.loads(stored_progress(page) or PROGRESS_FORMAT.dumps(progress))
         stored["cards"] = json.loads(PROGRESS_FORMAT.dumps(progress))["cards"]
         page.evaluate("text => localStorage['draftlab.progress'] = text", json.dumps(stored))
         page.evaluate("dispatchEvent(new StorageEvent('storage'))")

@@ -15,7 +15,7 @@ from tests.browser.conftest import PHONE
 from tests.browser.site import INTERPRETER, python_is_ready, without_python
 from tests.browser.test_course import inspect
 from tests.browser.test_live import open_file
-from tests.browser.test_progress import FIXTURE, STORED, answer_duel
+from tests.browser.test_progress import FIXTURE, STORED, answer_duel, stored_progress
 from tests.browser.test_teach import hands
 
 STILL = {"reduced_motion": "reduce"}
@@ -149,7 +149,7 @@ def test_progress_moves_from_the_site_to_a_server_and_back(visit, server):
             source.get_by_role("button", name="Export my progress").click()
         open_file(target, saving.value.path().read_bytes())
         expect(target.get_by_text("Answers: 2.")).to_be_visible()
-    assert "simulator.prove" in here.evaluate(STORED)
+    assert "simulator.prove" in stored_progress(here)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.hosts import file_host
 from tests.browser.site import python_is_ready
-from tests.browser.test_progress import answer_duel
+from tests.browser.test_progress import answer_duel, stored_progress
 
 KEPT = "caches.keys().then(names => names.map(name => name.split('/').at(-2)))"
 LOADED = """() => [...new Set(performance.getEntriesByType("resource")
@@ -100,4 +100,4 @@ def test_a_tab_whose_export_has_gone_reloads_into_the_new_one(visit, folder):
         page.get_by_role("link", name="Draft and verify").click()
         page.get_by_role("slider", name="Draft window").wait_for()
         assert page.evaluate(LOADED) == ["app-second"]
-        assert "predict.duel" in page.evaluate("localStorage['draftlab.progress']")
+        assert "predict.duel" in stored_progress(page)
