@@ -4,18 +4,22 @@ import re
 from pathlib import Path
 
 from lesson import ASSETS
+from lesson.classroom.deck import CUTS
+from lesson.classroom.deck_file import built_in
 from lesson.classroom.polls import counted_right, polls
 from lesson.texts import FALLBACK, Texts, languages, texts_for
-from pages.teach import SLIDES
+from pages.teach import KINDS
 
 _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def plan(texts: Texts) -> list[list[str]]:
-    rows = [[texts(f"teach.guide.{name}") for name in ("full", "short", "slide", "link")]]
-    for slide in SLIDES:
-        minutes = ("–" if minute is None else str(minute) for minute in slide.starts)
-        rows.append([*minutes, texts(f"teach.plan.{slide.name}"), f"`{slide.name}`"])
+    starts = [{slide.show: slide.minute for slide in built_in(cut).slides} for cut in sorted(CUTS)]
+    head = [texts("teach.guide.of", cut=cut) for cut in sorted(CUTS)]
+    rows = [[*head, texts("teach.guide.slide"), texts("teach.guide.link")]]
+    for name in (name for name in KINDS if any(name in each for each in starts)):
+        minutes = (str(each.get(name, "–")) for each in starts)
+        rows.append([*minutes, texts(f"teach.plan.{name}"), f"`{name}`"])
     return rows
 
 

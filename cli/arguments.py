@@ -10,9 +10,11 @@ from typing import Any, NoReturn
 
 from cli import (
     check,
+    deck,
     evaluate,
     explain_log,
     export,
+    grade,
     installing,
     record,
     run,
@@ -22,6 +24,7 @@ from cli import (
 )
 from cli.terminal import write
 from lesson import recordings
+from lesson.classroom.deck import CUTS
 from lesson.texts import Texts, languages
 from models import catalog
 from server.take_home import web_address
@@ -95,6 +98,7 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     main.option("--no-browser", action="store_true")
     main.option("--lesson-only", action="store_true")
     main.address("--take-home")
+    main.option("--deck", type=Path, metavar="FILE")
     main.pair_options("--target", "--draft")
     main.set_defaults(command=_serve, **vars(catalog.PairChoice.from_environment()))
     commands = main.add_subparsers(metavar="COMMAND")
@@ -147,8 +151,19 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     parser.number("--window", limits.LOGGED_WINDOW, "logged_window")
     parser.number("--draft-cost", limits.DRAFT_COST, "logged_draft_cost", default=0.1)
 
+    parser = command("deck", deck.main)
+    parser.option("file", "deck_to_check", type=Path, nargs="?", metavar="FILE")
+    parser.option("--cut", choices=[str(each) for each in CUTS], default=str(CUTS[0]))
+
+    parser = command("grade", grade.main)
+    parser.option("path", "submissions", type=Path, metavar="PATH")
+    parser.option("--csv", type=Path, metavar="FILE")
+    parser.option("--gradescope", type=Path, metavar="FILE")
+    parser.number("--seconds", limits.GRADING_SECONDS, default=10)
+
     parser = command("export", export.main)
     parser.option("folder", type=Path, metavar="FOLDER")
     parser.address("--address")
     parser.address("--take-home", default=argparse.SUPPRESS)
+    parser.option("--deck", type=Path, default=argparse.SUPPRESS, metavar="FILE")
     return main.parse_args(arguments)

@@ -9,19 +9,23 @@ from sim.errors import DraftlabError
 
 
 def main(options: Namespace, texts: Texts) -> int:
+    from server import own_deck
     from server.site import build, folder, packages  # they import every page
 
     address = options.address and options.address.rstrip("/") + "/"
     if address and any(mark in address for mark in "?#"):
         raise DraftlabError("not_a_site_address", value=options.address)
     leave_with = options.take_home or take_home() or address
+    if options.deck:
+        own_deck.read(options.deck)
+    deck_source = options.deck and own_deck.source_of(options.deck)
     with folder.claimed(options.folder):
         if missing := [each for each in packages.ALL if not each.is_cached()]:
             note(texts("cli.export.fetching", count=len(missing)))
         for package in missing:
             package.archive()
         note(texts("cli.export.building"))
-        site = build.build(address, leave_with)
+        site = build.build(address, leave_with, deck_source)
         folder.replace_site(options.folder, site)
     size = sum(map(len, site.values()))
     if options.json:

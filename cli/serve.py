@@ -9,6 +9,7 @@ import time
 import webbrowser
 from argparse import Namespace
 from contextlib import suppress
+from pathlib import Path
 
 from cli.loading import pair_choice
 from cli.terminal import note
@@ -23,6 +24,11 @@ _USUAL_PORTS = range(8501, 8601)
 def main(options: Namespace, texts: Texts) -> int:
     if leave_with := options.take_home or take_home():
         os.environ[TAKE_HOME] = leave_with
+    if deck := options.deck or os.environ.get("DRAFTLAB_DECK"):
+        from server import own_deck  # it imports every screen
+
+        own_deck.read(Path(deck))
+        os.environ[own_deck.DECK] = str(Path(deck).resolve())
     listen_on = options.host or ("0.0.0.0" if options.classroom else "localhost")
     port, address = _free_port(listen_on, options.port)
     if not address.is_loopback:
@@ -31,6 +37,7 @@ def main(options: Namespace, texts: Texts) -> int:
     url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     if options.classroom:
         os.environ["DRAFTLAB_CLASSROOM"] = "1"
+    if options.classroom or options.deck:
         url += "teach"
     if options.lang:
         url += f"?lang={options.lang}"

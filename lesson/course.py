@@ -31,8 +31,12 @@ MAIN_PATH = (
     Page("live", asks=("live.",)),
     Page("quiz"),
 )
+_SYSTEMS = (Page("theory"), Page("code"))
+PATHS = (MAIN_PATH, _SYSTEMS)  # in each, a page leads on to the next
 DEEPER = (
     Page("sampling", "overlap"),
-    *map(Page, ("drafters", "serving", "explainer", "glossary", "review", "progress", "teach")),
+    *_SYSTEMS,
+    *map(Page, ("drafters", "serving")),
+    *map(Page, ("explainer", "glossary", "review", "progress", "teach")),
 )
 PAGES = {page.name: page for page in (*MAIN_PATH, *DEEPER)}

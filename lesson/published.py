@@ -1,6 +1,6 @@
 """The published figures and papers that the lesson cites."""
 
-PAPERS = {  # arXiv ids
+_PAPERS = {  # arXiv ids
     "stern": "1811.03115",
     "leviathan": "2211.17192",
     "chen": "2302.01318",
@@ -8,7 +8,18 @@ PAPERS = {  # arXiv ids
     "eagle": "2401.15077",
     "eagle2": "2406.16858",
     "eagle3": "2503.01840",
+    "mtp": "2412.19437",
+    "suffix": "2411.04975",
+    "dspark": "2607.05147",
 }
+_PAGES = {"dflash": "z-lab.ai/projects/dflash", "spec_bench": "github.com/hemingkx/Spec-Bench"}
+SOURCES = {  # a label and an address
+    **{name: (f"arXiv {id_}", f"https://arxiv.org/abs/{id_}") for name, id_ in _PAPERS.items()},
+    **{name: (page, f"https://{page}") for name, page in _PAGES.items()},
+}
+
+# Drafters that we do not run, each with the one of ours that it is nearest to.
+VARIATIONS = {"eagle3": "eagle", "mtp": "eagle", "dflash": "dspark", "suffix": "lookup"}
 
 # Spec-Bench, April 2025: A100, Vicuna-13B, greedy, one user. Tokens per pass, and speedup.
 SPEC_BENCH = {

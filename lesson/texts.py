@@ -55,6 +55,9 @@ class Texts:
             marked = pattern.sub(replacement, marked)
         return self._fill(marked, values, html.escape)
 
+    def markdown(self, key: str) -> str:
+        return TERM.sub(r"\1", self.entries[key])
+
     def say(self, what: object) -> str:
         return self(what.key, **what.values) if isinstance(what, Phrase) else str(what)
 

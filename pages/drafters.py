@@ -9,5 +9,6 @@ SCREENS = {
     "compare": drafters.compare,
     "tree": drafters.tree,
     "fade": screen(drafters.show_accuracy),
+    "variations": screen(drafters.show_variations),
     "prove": checkpoint("tree"),
 }

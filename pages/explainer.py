@@ -1,5 +1,6 @@
 """`/explainer`: the lesson as one printable article."""
 
+from collections.abc import Callable
 from functools import partial
 
 from lesson import published
@@ -9,13 +10,17 @@ from sim import theory
 from sim.simulator import Setting
 from ui.drawing import current_texts
 from ui.kit import charts, prose, url
-from ui.kit.prose import link, paragraph, tag
+from ui.kit.prose import paragraph, tag
 from ui.kit.steps import Step
 from ui.kit.views import view
 from ui.screens import why
-from ui.screens.simulator import guided_rows
+from ui.screens.simulator import show_guided_rows
+from ui.screens.theory import show_equations
 
-SECTIONS = ("wait", "idea", "checking", "exact", "dies", "costs", "drafters", "history", "onward")
+SECTIONS = (
+    *("wait", "idea", "checking", "exact", "proof", "formula", "dies"),
+    *("costs", "drafters", "history", "onward"),
+)
 PRINTABLE = 660  # pixels across a printed page
 EXAMPLE = Setting(acceptance=0.8, window=4, draft_cost=0.3)
 VALUES = published.FIGURES | {
@@ -42,26 +47,24 @@ def show_speedups() -> None:
     charts.show(Chart("acceptance", curves), description, width=PRINTABLE)
 
 
-def show_rounds() -> None:
-    view("figure-rows", texts=["tokens"], rows=guided_rows())
-
-
 def show_sources() -> None:
     papers = (
         tag(
             "li",
             current_texts().html(f"explainer.sources.{name}"),
             " ",
-            link(f"arXiv {id_}", f"https://arxiv.org/abs/{id_}"),
+            prose.source_link(name),
         )
-        for name, id_ in published.PAPERS.items()
+        for name in published.SOURCES
     )
     prose.show(tag("ul", *papers, css="article sources"))
 
 
-FIGURES = {
-    "idea": show_rounds,
+FIGURES: dict[str, Callable[[], None]] = {
+    "idea": show_guided_rows,
     "checking": lambda: why.show_mask(finished=True),
+    "proof": partial(show_equations, "proof"),
+    "formula": partial(show_equations, "formula"),
     "dies": show_speedups,
     "history": show_sources,
 }

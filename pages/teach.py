@@ -1,47 +1,100 @@
-"""`/teach`: the class. After changing it, run `python -m cli.answer_key`."""
+"""`/teach`: the slides that a deck can name. After changing one, run `python -m cli.answer_key`."""
 
-from ui.classroom import deck, slides
-from ui.classroom.deck import Slide
+from functools import partial
+
+from lesson.questions.bets import TOKENS_CHECKED
+from ui.classroom import deck, handout, presenter, slides
+from ui.classroom.deck import VOTING_TWICE, Kind
 from ui.classroom.slides import figure, live_run
 from ui.classroom.votes import show_poll
+from ui.drawing import here
+from ui.kit import prose, url
 from ui.kit.run_views import show_race
+from ui.kit.steps import Step
+from ui.kit.views import view
 from ui.live import drafting_game
-from ui.screens import home, sampling, simulator, why
+from ui.screens import drafters, home, sampling, serving, simulator, theory, why
 
-_TOKENS = figure("home.tokens", lambda beat: home.show_alone(int(beat.name)))
-_RACE = figure("teach.race", lambda _: show_race(home.showcase(), autoplay=True))
-_MASK = figure("why.mask", lambda beat: why.show_mask(at=int(beat.name)), lede=True)
-_GAME = figure("live.drafter", lambda b: drafting_game.play(recorded=b.recorded, projected=True))
-_ROUND = figure("simulator.round", lambda b: simulator.show_guided_rounds(int(b.name)))
-_SLIDERS = figure("simulator.sliders", lambda _: simulator.show_simulator(projected=True))
-_OVERLAP = figure("sampling.overlap", lambda _: sampling.show_overlap(), lede=True)
-_DRAWS = figure("sampling.many", lambda beat: sampling.show_histogram(beat.name, 0), lede=True)
-_ASKED, _AGAIN, _RUN = ("vote", "reveal"), ("revote", "reveal"), ("ready", "run")
+_ASKED, _AGAIN = ("vote", "reveal"), ("revote", "reveal")
 
-SLIDES = (
-    Slide("welcome", (0, 0), slides.welcome),
-    Slide("tokens", (0, 0), _TOKENS, ("0", "1", "2", "99")),
-    Slide("speed", (1, 1), show_poll, ("vote",), "speed"),
-    Slide("quality", (1, None), show_poll, ("vote",), "quality"),
-    Slide("race", (2, 2), _RACE),
-    Slide("time", (3, None), show_poll, _ASKED, "time"),
-    Slide("mask", (5, None), _MASK, ("0", "1", "2", "5")),
-    Slide("game", (7, None), _GAME, runs_live=True),
-    Slide("round", (11, 3), _ROUND, tuple("123456")),
-    Slide("sliders", (16, 6), _SLIDERS),
-    Slide("breakeven", (20, 8), show_poll, ("vote", "discuss", *_AGAIN), "breakeven"),
-    Slide("window", (26, None), show_poll, _ASKED, "window"),
-    Slide("prompt", (30, None), show_poll, ("vote",), "prompt"),
-    Slide("code", (31, 12), live_run("code"), _RUN, runs_live=True),
-    Slide("english", (33, None), live_run("story"), _RUN, runs_live=True),
-    Slide("spanish", (34, None), live_run("spanish", "live.poor_spanish"), _RUN, runs_live=True),
-    Slide("easiest", (36, None), show_poll, ("reveal",), "prompt"),
-    Slide("lossless", (37, None), show_poll, _ASKED, "lossless"),
-    Slide("overlap", (39, None), _OVERLAP),
-    Slide("draws", (41, None), _DRAWS, ("exact", "from_target")),
-    Slide("users", (43, None), show_poll, _ASKED, "users"),
-    Slide("speed_again", (45, 14), show_poll, _AGAIN, "speed"),
-    Slide("quality_again", (47, None), show_poll, _AGAIN, "quality"),
-    Slide("end", (49, 15), slides.end),
-)
-SCREENS = {"page": lambda _: deck.present(SLIDES)}
+KINDS = {
+    "welcome": Kind(slides.welcome),
+    "tokens": figure("home.tokens", lambda b: home.show_alone(int(b.name)), ("0", "1", "2", "99")),
+    "speed": Kind(show_poll, ("vote",), "speed"),
+    "quality": Kind(show_poll, ("vote",), "quality"),
+    "race": figure("teach.race", lambda _: show_race(home.showcase(), autoplay=True)),
+    "time": Kind(show_poll, _ASKED, "time"),
+    "mask": figure(
+        "why.mask",
+        lambda beat: why.show_mask(at=int(beat.name)),
+        ("0", "1", "2", str(TOKENS_CHECKED)),
+        lede=True,
+        printed=partial(why.show_mask, finished=True),
+    ),
+    "game": figure(
+        "live.drafter", lambda b: drafting_game.play(recorded=b.recorded, projected=True), live=True
+    ),
+    "round": figure(
+        "simulator.round",
+        lambda beat: simulator.show_guided_rounds(int(beat.name)),
+        tuple("123456"),
+        printed=simulator.show_guided_rows,
+    ),
+    "sliders": figure("simulator.sliders", lambda _: simulator.show_simulator(projected=True)),
+    "breakeven": Kind(show_poll, VOTING_TWICE, "breakeven"),
+    "formula": figure(
+        "theory.formula",
+        lambda _: theory.show_formula(),
+        printed=partial(theory.show_equations, "formula"),
+    ),
+    "window": Kind(show_poll, _ASKED, "window"),
+    "loop": figure(
+        "theory.loop",
+        lambda beat: theory.show_loop(int(beat.name) - 1),
+        tuple(str(n + 1) for n in range(theory.LOOP_STEPS)),
+        printed=theory.show_loop_source,
+    ),
+    "prompt": Kind(show_poll, ("vote",), "prompt"),
+    "code": live_run("code"),
+    "english": live_run("story"),
+    "spanish": live_run("spanish", "live.poor_spanish"),
+    "easiest": Kind(show_poll, ("reveal",), "prompt"),
+    "lossless": Kind(show_poll, _ASKED, "lossless"),
+    "overlap": figure("sampling.overlap", lambda _: sampling.show_overlap(), lede=True),
+    "proof": figure(
+        "theory.proof",
+        lambda beat: theory.show_proof(int(beat.name) - 1),
+        tuple("123"),
+        printed=partial(theory.show_equations, "proof"),
+    ),
+    "draws": figure(
+        "sampling.many",
+        lambda b: sampling.show_histogram(b.name, 0),
+        ("exact", "from_target"),
+        lede=True,
+    ),
+    "tree": figure("drafters.tree", lambda _: drafters.show_one(drafters.contest())),
+    "variations": figure("drafters.variations", lambda _: drafters.show_variations()),
+    "users": Kind(show_poll, _ASKED, "users"),
+    "roofline": figure("serving.roofline", lambda _: serving.show_roofline()),
+    "speed_again": Kind(show_poll, _AGAIN, "speed"),
+    "quality_again": Kind(show_poll, _AGAIN, "quality"),
+    "end": Kind(slides.end),
+    # An instructor's own.
+    "text": Kind(slides.text, in_handout=partial(slides.own_words, level="h2")),
+    "live": live_run("explain"),
+    "choice": Kind(show_poll, _ASKED),
+    "slider": Kind(show_poll, _ASKED),
+}
+_VIEWS = {"slides": deck.present, "presenter": presenter.show, "handout": handout.show}
+
+
+def teach(_: Step) -> None:
+    if here().host.key == "missing":
+        prose.heading("teach.locked")
+        view("presenter-key", texts=["teach.key"], unlocked=False)
+    else:
+        _VIEWS[url.one_of("view", _VIEWS) or "slides"](KINDS)
+
+
+SCREENS = {"page": teach}

@@ -12,10 +12,9 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from lesson import ASSETS
-from lesson.classroom.polls import polls
 from lesson.classroom.votes import VoteRound
 from lesson.texts import Texts, languages, texts_for
-from server import traffic
+from server import own_deck, traffic
 from server.room import ROOM
 from server.web import explained, json_body, texts_of
 from sim.errors import DraftlabError
@@ -106,9 +105,10 @@ async def _vote(request: Request) -> Response:
     voter, body = _voter(request), await json_body(request)
     class_id, shown = await run_in_threadpool(ROOM.current)
     ROOM.seat(class_id, voter)
-    if not (shown and shown.is_open) or shown.poll not in polls() or body.get("round") != shown.id:
+    poll = shown and own_deck.in_use().polls.get(shown.poll)
+    if not (shown and shown.is_open and poll) or body.get("round") != shown.id:
         raise DraftlabError("round_closed")
-    answers, index = list(polls()[shown.poll].options), body.get("answer")
+    answers, index = list(poll.options), body.get("answer")
     if type(index) is not int or not 0 <= index < len(answers):
         raise DraftlabError("bad_request")
     await run_in_threadpool(ROOM.cast, shown.id, voter, answers[index])
@@ -117,9 +117,9 @@ async def _vote(request: Request) -> Response:
 
 def _look(voter: str) -> tuple[int | None, VoteRound | None, int | None]:
     class_id, shown = ROOM.current()
-    if shown is None or shown.poll not in polls():
+    if shown is None or not (poll := own_deck.in_use().polls.get(shown.poll)):
         return class_id, None, None
-    answers, given = list(polls()[shown.poll].options), ROOM.votes.answer_of(shown.id, voter)
+    answers, given = list(poll.options), ROOM.votes.answer_of(shown.id, voter)
     return class_id, shown, answers.index(given) if given in answers else None
 
 
@@ -127,9 +127,10 @@ def _version(shown: VoteRound | None) -> str:
     return f"{shown.id}-{shown.is_open:d}" if shown else "none"
 
 
-def _question(shown: VoteRound, texts: Texts) -> dict[str, object]:
+def _question(shown: VoteRound, texts: Texts) -> dict[str, object] | None:
     """Answers go by their place in the list, because a key could give the right one away."""
-    poll = polls()[shown.poll]
+    if not (poll := own_deck.in_use().polls.get(shown.poll)):
+        return None
     return {
         "id": shown.id,
         "number": shown.number,

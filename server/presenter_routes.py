@@ -8,7 +8,7 @@ from starlette.routing import Route
 from lesson.classroom.polls import hands_by_answer
 from lesson.classroom.vote_export import FILE_NAME, as_csv
 from lesson.texts import Texts
-from server import access
+from server import access, own_deck
 from server.room import ROOM
 from server.runner import RUNNER
 from server.web import Handler, explained, json_body, texts_of
@@ -77,9 +77,10 @@ async def _count(request: Request) -> Response:
 async def _hands(request: Request) -> Response:
     body = await json_body(request)
     _, shown = await run_in_threadpool(ROOM.current)
-    if not shown or body.get("round") != shown.id:
+    poll = shown and own_deck.in_use().polls.get(shown.poll)
+    if not (shown and poll) or body.get("round") != shown.id:
         raise DraftlabError("round_closed")
-    counts = hands_by_answer(shown.poll, body.get("counts"))
+    counts = hands_by_answer(poll, body.get("counts"))
     await run_in_threadpool(ROOM.count_hands, shown.poll, shown.number, counts)
     return JSONResponse({})
 

@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from lesson.classroom.votes import MOST_PHONES, Tally, VoteRound, Votes
 from lesson.texts import Texts
 from models.folders import data_folder
+from server import own_deck
 from sim.errors import DraftlabError
 
 HOLD_SECONDS = 25  # under the idle limits of proxies and phone networks
@@ -34,7 +35,9 @@ class Room:
 
     @cached_property
     def votes(self) -> Votes:
-        return Votes(data_folder() / "votes.sqlite")
+        return Votes(
+            data_folder() / "votes.sqlite", find=lambda name: own_deck.in_use().polls.get(name)
+        )
 
     @property
     def phones_present(self) -> int:

@@ -14,7 +14,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from server import join, presenter_routes
+from server import code_runtime, join, presenter_routes
 from server.log_route import read_log
 from server.runner import RUNNER
 from server.streamlit_host import SCRIPTS, page_routes, scripts_path
@@ -32,6 +32,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/{ROUTE}", read_log, methods=["POST"]),
         Route(f"{base}/{{page}}/", _without_the_slash),
         *page_routes(base),
+        *code_runtime.routes(base),
         *join.routes(base),
         *presenter_routes.routes(base),
     ]

@@ -18,7 +18,7 @@ from lesson import ASSETS
 from lesson.course import PAGES
 from lesson.texts import FALLBACK, Texts, best_language, texts_for
 from pages import SCREENS
-from server import access, traffic
+from server import access, own_deck, traffic
 from server.addresses import lesson_addresses
 from server.room import ROOM
 from server.runner import RUNNER
@@ -96,6 +96,8 @@ def _host(page: str) -> Host:
         partial(lesson_addresses, st.context.url or "", listening_on),
         take_home=take_home(),
         chart_script=_chart_script(),
+        deck=own_deck.OWN.refresh().deck,
+        deck_problem=own_deck.OWN.problem,
     )
 
 

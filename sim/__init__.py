@@ -4,7 +4,9 @@ Imports within this folder are relative, so that it also works alone as `draftla
 """
 
 from . import theory
+from .checker.check import check_rule
 from .loop import decode
-from .rule import verify
+from .rule import draw, verify
+from .table import Table
 
-__all__ = ["decode", "theory", "verify"]
+__all__ = ["Table", "check_rule", "decode", "draw", "theory", "verify"]

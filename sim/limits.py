@@ -43,6 +43,7 @@ NEW_TOKENS = Limit(1, 1024, whole=True)
 TEMPERATURE = Limit(0, 5)
 TRAINING_TOKENS = Limit(1000, 20_000_000, whole=True)
 EPOCHS = Limit(1, 100, whole=True)
+GRADING_SECONDS = Limit(1, 600, whole=True)
 LOGGED_WINDOW = Limit(1, 256, whole=True)  # other engines draft further than ours
 
 PROMPT_CHARACTERS = 4000

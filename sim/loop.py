@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+
+import numpy as np
 
 from . import tree
 from .errors import DraftlabError
 from .protocols import Draft, Drafter, Target
-from .rule import Coin, verify
+from .rule import Coin, Distributions, Rule, verify
 from .trace import Round, StopReason, Trace
 
 
@@ -20,13 +23,16 @@ def decode(
     end_tokens: Collection[int] = (),
     clock: Callable[[], float] = time.perf_counter,
     keep_going: Callable[[Round], bool] = lambda _: True,
+    rule: Rule | None = None,
 ) -> Trace:
     """Continue `prompt`. Without a drafter every draft is empty, which is plain decoding.
 
     `keep_going` sees each round as it ends, off the clock, and may stop the run.
+    `rule` takes the place of `verify`, for chains.
     """
     rounds: list[Round] = []
-    steps = each_round(target, drafter, prompt, max_new_tokens, coin, end_tokens, clock)
+    judge = partial(_on_a_chain, rule) if rule else verify
+    steps = each_round(target, drafter, prompt, max_new_tokens, coin, end_tokens, clock, judge)
     for round_, reason in steps:
         rounds.append(round_)
         if not keep_going(round_) or reason:
@@ -42,6 +48,7 @@ def each_round(
     coin: Coin,
     end_tokens: Collection[int] = (),
     clock: Callable[[], float] = time.perf_counter,
+    verify: Callable[..., tuple[int, int]] = verify,
 ) -> Iterator[tuple[Round, StopReason | None]]:
     """The last round comes with the reason why it is the last."""
     if not prompt:
@@ -86,6 +93,21 @@ def each_round(
             yield round_, "end"
             return
         yield round_, when_full if len(tokens) == full_length else None
+
+
+def _on_a_chain(
+    rule: Rule,
+    draft: Sequence[int],
+    q: Distributions,
+    p: Distributions,
+    coin: Coin,
+    parents: tree.Parents,
+) -> tuple[int, int]:
+    """With its arguments as `check_rule` gives them."""
+    if parents:
+        raise ValueError("`rule` is for chains, and this draft is a tree")
+    accepted, added = rule([*draft], np.array(q).reshape(-1, len(p[0])), np.array(p), coin)
+    return int(accepted), int(added)
 
 
 def _up_to_end(tokens: list[int], end_tokens: Collection[int]) -> list[int]:

@@ -6,7 +6,7 @@ Greedy decoding needs no rule of its own: at temperature 0 both distributions ar
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .tree import Parents
 
@@ -42,7 +42,7 @@ def residual(p: Distribution, q: Distribution) -> Distribution:
     return excess / total if total > 0 else p
 
 
-def draw(distribution: Distribution, coin: Coin) -> int:
+def draw(distribution: ArrayLike, coin: Coin) -> int:
     """Draw one token. A token with probability 0 is never drawn, whatever the coin."""
-    cumulative = distribution.cumsum()
+    cumulative = np.asarray(distribution).cumsum()
     return int(cumulative.searchsorted(coin() * cumulative[-1], side="right"))

@@ -7,11 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+from lesson.classroom.deck import Deck
 from lesson.classroom.votes import Tally
 from lesson.texts import Texts
 from models.catalog import PairChoice
 from models.fallback import Fallback
 from models.installation import Obstacle
+from sim.errors import DraftlabError
 from sim.records.pass_times import PassTimes
 from ui.live.job import Job, Work
 
@@ -91,3 +93,5 @@ class Host:
     take_home: str | None = None  # the address that a class is left with, if not one of those
     in_browser: bool = False  # there is no server, so no phone can join and nothing is uploaded
     chart_script: str | None = None  # worth fetching before the first chart is shown
+    deck: Deck | None = None  # the instructor's own
+    deck_problem: DraftlabError | None = None  # why the latest change to it is not in use

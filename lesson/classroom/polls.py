@@ -2,13 +2,14 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from lesson import recordings
 from lesson.questions import bets
 from lesson.questions.predictions import SEQUENCE
 from lesson.questions.question import Question
 from lesson.questions.quiz import quiz_question
-from lesson.texts import Texts
+from lesson.texts import Texts, languages, texts_for
 from sim.errors import DraftlabError
 
 MOST_HANDS = 9999
@@ -27,9 +28,9 @@ def polls() -> dict[str, Question]:
     }
 
 
-def hands_by_answer(poll: str, counts: object) -> dict[str, int]:
+def hands_by_answer(poll: Question, counts: object) -> dict[str, int]:
     """A show of hands as a browser sent it: one count for each answer on the form."""
-    answers = polls()[poll].by_hand
+    answers = poll.by_hand
     if not isinstance(counts, list) or len(counts) != len(answers):
         raise DraftlabError("bad_request")
     if not all(type(count) is int and 0 <= count <= MOST_HANDS for count in counts):
@@ -39,8 +40,23 @@ def hands_by_answer(poll: str, counts: object) -> dict[str, int]:
 
 def counted_right(poll: Question, texts: Texts) -> str:
     """The answer, or the range of answers, that counts as right."""
-    first, *more = (texts.say(option.label) for option in poll.options.values() if option.right)
-    if not more:
-        return first
+    right = [texts.say(option.label) for option in poll.options.values() if option.right]
+    if len(right) < 2 or not poll.slider:
+        return " / ".join(right)
+    first, *more = right
     unit_once = re.sub(r" [^\W\d]+$", "", first)
     return texts("teach.range", low=unit_once, high=more[-1])
+
+
+def wording(poll: Question) -> dict[str, Any]:
+    """For storing with its votes: by language, the question, and each answer's label and grade."""
+
+    def worded(texts: Texts) -> dict[str, Any]:
+        graded = any(option.right for option in poll.options.values())
+        answers = {
+            key: [texts.say(o.label), int(o.right) if graded else ""]
+            for key, o in poll.options.items()
+        }
+        return {"question": texts(poll.prompt, **poll.values), "answers": answers}
+
+    return {language: worded(texts_for(language)) for language in languages()}

@@ -1,6 +1,7 @@
 """A class's votes in SQLite. A vote is on disk before anyone is told that it counted."""
 
 import hashlib
+import json
 import shutil
 import sqlite3
 import threading
@@ -8,12 +9,15 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from lesson.classroom.polls import polls, wording
+from lesson.questions.question import Question
 from sim.errors import DraftlabError
 
-SCHEMA_VERSION = 2  # version 1 lacks `slides`, and gains it on opening
+SCHEMA_VERSION = 3  # version 1 lacks `slides` and 2 lacks `wordings`, which they gain on opening
 MOST_PHONES = 500
 MOST_VOTES = 10 * MOST_PHONES  # in one round; those who left have given their seats to others
 CLASS_OVER_AFTER = 6 * 3600  # so that last night's rehearsal is not today's class
@@ -31,6 +35,7 @@ CREATE TABLE IF NOT EXISTS votes (
 CREATE TABLE IF NOT EXISTS hands (
     round INTEGER, answer TEXT, count INTEGER NOT NULL, PRIMARY KEY (round, answer)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS slides (class INTEGER PRIMARY KEY, query TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS wordings (round INTEGER PRIMARY KEY, json TEXT NOT NULL);
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
@@ -52,6 +57,7 @@ class Tally:
     number: int
     phones: Counter[str]
     hands: Counter[str]
+    wording: dict[str, Any] = field(default_factory=dict)  # as it was asked
 
     @property
     def counts(self) -> Counter[str]:
@@ -59,8 +65,14 @@ class Tally:
 
 
 class Votes:
-    def __init__(self, file: Path, clock: Callable[[], float] = time.time) -> None:
-        self._file, self._clock = file, clock
+    def __init__(
+        self,
+        file: Path,
+        clock: Callable[[], float] = time.time,
+        find: Callable[[str], Question | None] = lambda name: polls().get(name),
+    ) -> None:
+        """`find` gives a poll by its name, for its wording."""
+        self._file, self._clock, self._find = file, clock, find
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
 
@@ -124,7 +136,8 @@ class Votes:
         """This class's rounds of one poll, or else every round of every class."""
         with self._transaction() as db:
             rounds = db.execute(
-                "SELECT rounds.id, class, started, poll, number FROM rounds "
+                "SELECT rounds.id, class, started, poll, number, json FROM rounds "
+                "LEFT JOIN wordings ON round = rounds.id "
                 "JOIN classes ON classes.id = class WHERE :poll IS NULL "
                 "OR (poll, class) = (:poll, :class) ORDER BY rounds.id",
                 {"poll": poll, "class": self._class(db)},
@@ -134,9 +147,10 @@ class Votes:
                 "SELECT answer, count FROM hands WHERE round = ?",
             )
             tallies = []
-            for round_id, class_id, started, name, number in rounds:
+            for round_id, class_id, started, name, number, worded in rounds:
                 phones, hands = (Counter(dict(db.execute(q, (round_id,)))) for q in queries)
-                tallies.append(Tally(class_id, started, name, number, phones, hands))
+                words = json.loads(worded or "{}")
+                tallies.append(Tally(class_id, started, name, number, phones, hands, words))
             return tallies
 
     def close(self) -> None:
@@ -153,9 +167,18 @@ class Votes:
     def _round(self, db: sqlite3.Connection, poll: str | None, number: int) -> tuple[object, ...]:
         """The key of this class's round. The class and the round are started if need be."""
         key = (self._class(db) or self._start_class(db), poll, number)
-        if poll:
-            db.execute("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?)", key)
+        if poll and db.execute("INSERT OR IGNORE INTO rounds VALUES (NULL, ?, ?, ?)", key).rowcount:
+            self._keep_wordings(db)
         return key
+
+    def _keep_wordings(self, db: sqlite3.Connection) -> None:
+        """For a new round, and for those of a file from before wordings were kept."""
+        unworded = "SELECT id, poll FROM rounds WHERE id NOT IN (SELECT round FROM wordings)"
+        for round_id, name in db.execute(unworded).fetchall():
+            if poll := self._find(name):
+                db.execute(
+                    "INSERT INTO wordings VALUES (?, ?)", (round_id, json.dumps(wording(poll)))
+                )
 
     def _start_class(self, db: sqlite3.Connection) -> int | None:
         now = int(self._clock())
@@ -195,6 +218,9 @@ class Votes:
         # Without fullfsync, macOS reports a write as done while it is still in the drive's cache.
         durable = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
         connection.executescript(durable + _SCHEMA)
+        if version:
+            with connection:
+                self._keep_wordings(connection)
         return connection
 
 

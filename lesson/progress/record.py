@@ -37,6 +37,8 @@ Attempted = TypeVar("Attempted", Answer, ReviewCard)
 class Progress:
     answers: dict[str, Answer] = field(default_factory=dict)  # by the place it was asked in
     cards: dict[str, ReviewCard] = field(default_factory=dict)  # by quiz question
+    # What was typed on /code: see lesson/exercises/work.py.
+    work: dict[str, str] = field(default_factory=dict, metadata={"since": 2})
 
     def answer_to(self, question: str, occasion: str = "") -> Answer | None:
         answer = self.answers.get(question)
@@ -60,7 +62,8 @@ class Progress:
         """Importing adds to what is here. Of two cards, the one reviewed later stays."""
         answers = [*imported.answers.items(), *self.answers.items()]
         cards = sorted([*imported.cards.items(), *self.cards.items()], key=lambda c: c[1].reviewed)
-        return replace(self, answers=_last_of_each(answers), cards=_last_of_each(cards))
+        work = imported.work | self.work
+        return replace(self, answers=_last_of_each(answers), cards=_last_of_each(cards), work=work)
 
 
 def _last_of_each(entries: list[tuple[str, Attempted]]) -> dict[str, Attempted]:
@@ -81,4 +84,4 @@ def _check(progress: Progress) -> None:
             raise ValueError("cards")
 
 
-PROGRESS_FORMAT = Format("draftlab-progress", 1, Progress, 1_000_000, _check)
+PROGRESS_FORMAT = Format("draftlab-progress", 2, Progress, 1_000_000, _check)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lesson import ASSETS
+from lesson.classroom import deck_file
 from lesson.classroom.votes import CLASS_OVER_AFTER
 from lesson.course import PAGES
 from lesson.story import story
@@ -14,7 +15,7 @@ from lesson.texts import FALLBACK, languages, texts_for
 from server.site import documents, licences, packages, runtime, simulator_links, tools
 from server.site.documents import Documents, folder_of
 from server.site.fonts import fonts
-from server.site.host import Json
+from server.site.host import OWN_DECK, Json
 from server.site.prepared import Pack
 from server.site.tools import Files
 from ui import frame
@@ -27,17 +28,22 @@ _IMPORT = re.compile(r'^import [^;]*?"(\.[^"]+)";', re.MULTILINE)
 _ONLY_WITHOUT_PYTHON = "simulator/"  # and so not kept for offline use
 
 
-def build(address: str | None, take_home: str | None) -> Files:
+def build(address: str | None, take_home: str | None, deck_source: str | None = None) -> Files:
     """The folders that are named after their content come first, and what names them last."""
     font_files, font_rules = fonts()
-    third_party = runtime.python_files() | font_files
+    third_party = runtime.python_files() | runtime.editor_files() | font_files
     third_party["plotly.js"] = packages.PLOTLY.files()["plotly-basic.min.js"]
     third_party["fonts.css"] = font_rules.encode()
     vendor = f"runtime-{tools.digest(third_party)}/"
 
     site = Host("", {}, take_home=take_home, in_browser=True, chart_script=f"{vendor}plotly.js")
-    packs, moves = _packs(site)
+    packs, moves = _packs(
+        replace(site, deck=deck_file.parse(deck_source, None) if deck_source else None)
+    )
     own = _own_files(packs, moves)
+    own["lesson.bin"] = runtime.lesson_archive(
+        {OWN_DECK: deck_source.encode()} if deck_source else {}
+    )
     pictures = tools.read(ASSETS / "site", "*.png")
     # The documents name this folder, so what they are made from counts towards its name.
     recipe = tools.read(ASSETS.parent, "server/site/*.py", "assets/js/**/*.js", "LICENSE")
@@ -45,9 +51,7 @@ def build(address: str | None, take_home: str | None) -> Files:
 
     files = {vendor + name: file for name, file in third_party.items()}
     files |= {app + name: file for name, file in own.items()}
-    python = (
-        f"{vendor}{name}.bin" for name in ("emscripten", "interpreter", "stdlib", "libraries")
-    )
+    python = (vendor + name for name in runtime.PYTHON)
     settings = {
         "app": app,
         "runtime": vendor,
@@ -60,7 +64,7 @@ def build(address: str | None, take_home: str | None) -> Files:
     }
     files |= pictures | {"manifest.json": documents.manifest(), ".nojekyll": b""}
     pages = dict(_documents(Documents(settings, address), packs, own))
-    unneeded = (app + _ONLY_WITHOUT_PYTHON, "preview-", ".")
+    unneeded = (app + _ONLY_WITHOUT_PYTHON, vendor + runtime.EDITOR, "preview-", ".")
     kept = {"app": app, "runtime": vendor, "documents": [*pages]}
     offline = kept | {"files": [name for name in files if not name.startswith(unneeded)]}
     worker = (ASSETS / "js" / "site" / "service-worker.js").read_text("utf-8")
@@ -82,7 +86,6 @@ def _own_files(packs: dict[tuple[str, str], Json], moves: list[Json]) -> Files:
     scripts = tools.read(ASSETS / "js", *_SCRIPTS)
     files = {name: script for name, script in scripts.items() if name not in _NOT_MODULES}
     files["lesson.css"] = f"{frame.stylesheet('site/*.css')} {frame.stylesheet()}".encode()
-    files["lesson.bin"] = runtime.lesson_archive()
     for (page, language), pack in packs.items():
         files[f"screens/{page}-{language}.bin"] = tools.compressed_json(pack | {"moves": moves})
     tables = simulator_links.tables(len(story(texts_for(FALLBACK)).words))

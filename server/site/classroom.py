@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from lesson.classroom.deck import Deck
 from lesson.classroom.vote_export import as_csv
 from lesson.classroom.votes import Tally, Votes
 from lesson.texts import Texts
@@ -22,13 +23,17 @@ class StoredClassroom:
     was_exported = False  # or on every class
     news: str | None = None  # what the browser should store now, if that has changed
 
+    def __init__(self, deck: Deck | None = None) -> None:
+        self._deck = deck
+
     @contextmanager
     def opened(self, stored: str | None) -> Iterator[None]:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "votes.sqlite")
             if stored:
                 file.write_bytes(_unpacked(stored))
-            self._votes, self._changed, self.news = Votes(file), False, None
+            self._votes = Votes(file, find=lambda name: (self._deck or Deck(())).polls.get(name))
+            self._changed, self.news = False, None
             try:
                 yield
             finally:

@@ -4,8 +4,12 @@ import json
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, assert_never
 
+from lesson import ASSETS
+from lesson.classroom import deck_file
+from lesson.classroom.deck import Deck
 from lesson.serving.log_summary import SUMMARY_FORMAT
 from lesson.serving.server_log import LogReader
 from pages import SCREENS
@@ -18,12 +22,20 @@ from ui.kit import prose
 from ui.kit.steps import Step
 
 Json = dict[str, Any]
+OWN_DECK = "own-deck.toml"  # in the lesson's archive
+
+
+@cache
+def _own_deck() -> Deck | None:
+    """The export has checked it."""
+    file = ASSETS.parent / OWN_DECK
+    return deck_file.parse(file.read_text("utf-8"), None) if file.exists() else None
 
 
 @dataclass
 class SiteTab:
     state: dict[str, Any] = field(default_factory=dict)
-    room: StoredClassroom = field(default_factory=StoredClassroom)
+    room: StoredClassroom = field(default_factory=lambda: StoredClassroom(_own_deck()))
 
     def respond(self, request: str) -> str:
         """Both are JSON: see `ask` in assets/js/site/main.js."""
@@ -38,6 +50,7 @@ class SiteTab:
             take_home=asked["take_home"],
             in_browser=True,
             chart_script=asked["chart_script"],
+            deck=_own_deck(),
         )
         with room.opened(asked["votes"]):
             try:

@@ -110,6 +110,61 @@ WHEELS = tuple(
         ),
     )
 )
+# CodeMirror, and the one module of each package that is used.
+EDITOR = {
+    Package(
+        "@codemirror/commands",
+        "6.11.2",
+        "0855ce82cd6ee087588705c11bded0d63ee205d23c9cd85167d4c3d1c953cc49",
+    ): "dist/index.js",
+    Package(
+        "@codemirror/language",
+        "6.13.1",
+        "e711ec28da046f6c163e777c5466d8ac805ee9ef5f51c511e8729c6789be7f83",
+    ): "dist/index.js",
+    Package(
+        "@codemirror/legacy-modes",
+        "6.5.5",
+        "ca845d375f3fb240ca6adc737fe77f30b19ef208e4fcf93d0e25cc492d8ca125",
+    ): "mode/python.js",
+    Package(
+        "@codemirror/state",
+        "6.7.6",
+        "91d75acc955ceeaf86af9396c11cda7694fe6222aac8427fa033d89eff5ac839",
+    ): "dist/index.js",
+    Package(
+        "@codemirror/streamparser",
+        "6.0.0",
+        "b4888c5ab40350e7a1747d765948a8fa45cfd127c479dd4cdef8097046efe14a",
+    ): "dist/index.js",
+    Package(
+        "@codemirror/view",
+        "6.44.3",
+        "28156da2414e4b52cf3979aa6a08ca37185776db60b42e4b1b10c6a3f98637ab",
+    ): "dist/index.js",
+    Package(
+        "@lezer/common", "1.5.7", "86538f2eddc95599553ee04b6d61eb757a144d35f97a981c945e71ba02befe2f"
+    ): "dist/index.js",
+    Package(
+        "@lezer/highlight",
+        "1.2.5",
+        "e349eec1ff4382439c1e6286ae937e0203a8349c5192e2e133863391775ac7ff",
+    ): "dist/index.js",
+    Package(
+        "@marijn/find-cluster-break",
+        "1.0.4",
+        "5d12b770b64d46632c84fcd18e1d4c09f195ed0f5dbc71f94a41f0af333eaeae",
+    ): "src/index.js",
+    Package(
+        "crelt", "1.0.7", "3542299c0278fdc26aceb2b13d31bffbcb89d7367706bbc457130e3fd103c03e"
+    ): "index.js",
+    Package(
+        "style-mod", "4.1.5", "c4a44844213a141da55c51a2f81d701acdb9944465328b4a2a6b9626c6d9fc39"
+    ): "src/style-mod.js",
+    Package(
+        "w3c-keyname", "2.2.8", "05d21484026d1f2dd842c843181e391e66d60f1d5dff292d562c3f40302dab36"
+    ): "index.js",
+}
 # Only for the export: Pyodide imports the first under Node.js, and ships no licence texts.
 WS = Package("ws", "8.23.4", "59990f8b4b3109a7ad3ce00796bf5bfc59a87e2897e9d104b799e0517339ac76")
 LICENCE_TEXTS = Package(
@@ -118,5 +173,5 @@ LICENCE_TEXTS = Package(
     "54cc8d13086187333ca1457c8edaa06d9a412144f076aa7f7c1b59c4f3b0a1ef",
 )
 
-SHIPPED = (PYODIDE, PLOTLY, SANS, SERIF, MONO, *WHEELS)
+SHIPPED = (PYODIDE, PLOTLY, SANS, SERIF, MONO, *WHEELS, *EDITOR)
 ALL = (*SHIPPED, WS, LICENCE_TEXTS)

@@ -10,9 +10,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from lesson.classroom.deck import CUTS, Deck
+from lesson.classroom.deck_file import built_in
 from lesson.progress.record import PROGRESS_FORMAT, Progress
 from pages import SCREENS
-from pages.teach import SLIDES
+from pages.teach import KINDS
 from server.site.classroom import StoredClassroom
 from server.site.host import Json, as_json, every_screen
 from ui import frame, progress_store
@@ -78,7 +80,7 @@ class Pack:
     _elements: dict[str, int] = field(default_factory=dict)  # screens share most of theirs
 
     def filled(self) -> Json:
-        for query in _addresses(self.host.page):
+        for query in _addresses(self.host.page, self.host.deck):
             self._explore(query)
         waiting = [
             self._screen(query, Progress(), every_screen(_wait))[0]
@@ -106,13 +108,14 @@ class Pack:
         """None, if it shows the site's own address or links to the votes of past classes."""
         url, room, addressed = _Watched(query), StoredClassroom(), list[bool]()
         answers, cards = _Watched(progress.answers), _Watched(progress.cards)
+        work = _Watched(progress.work)
 
         def addresses() -> list[str]:
             addressed.append(True)
             return []
 
         host = replace(self.host, query=url, state={}, classroom=room, addresses=addresses)
-        watched = partial(_draw_with, Progress(answers, cards))
+        watched = partial(_draw_with, Progress(answers, cards, work))
         steps = {name: partial(watched, draw) for name, draw in screens[host.page].items()}
         with room.opened(None):
             elements = frame.respond(host, {**screens, host.page: steps}, _message())
@@ -120,7 +123,8 @@ class Pack:
         screen = {
             "query": {name: query.get(name) for name in sorted(url.asked) if name not in _CHOICES},
             "answers": {name: given.get(name) for name in sorted(answers.asked)},
-            "no_progress": answers.listed or cards.listed or bool(cards.asked),
+            "no_progress": answers.listed
+            or any(each.listed or each.asked for each in (cards, work)),
             "no_class": room.was_read,
             "elements": [self._numbered(as_json(element)) for element in elements],
         }
@@ -160,12 +164,12 @@ class Pack:
         return self._elements.setdefault(json.dumps(element), len(self._elements))
 
 
-def _addresses(page: str) -> Iterator[Query]:
+def _addresses(page: str, own: Deck | None) -> Iterator[Query]:
     if page == "teach":
-        for cut in deck.CUTS:
-            chosen = {} if cut == deck.CUTS[0] else {"cut": str(cut)}
+        cuts = [({"cut": str(cut)}, built_in(cut)) for cut in CUTS[0 if own else 1 :]]
+        for chosen, slides in [({}, own or built_in(CUTS[0])), *cuts]:
             yield chosen
-            for step, beat in deck.presses(SLIDES, cut):
+            for step, beat in deck.presses(slides, KINDS):
                 yield from (chosen | {"step": step}, chosen | {"step": step, "beat": beat})
         return
     for query in ({}, *({"step": step} for step in SCREENS[page])):

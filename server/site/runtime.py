@@ -12,6 +12,14 @@ from lesson import ASSETS
 from server.site import packages, tools
 from server.site.tools import Files
 
+PYTHON = (
+    "emscripten.bin",
+    "interpreter.bin",
+    "stdlib.bin",
+    "libraries.bin",
+)  # as worker.js takes them
+EDITOR = "editor/"
+_IMPORT = re.compile(r"""^((?:import|export) .* from )['"](.+)['"]""", re.MULTILINE)
 _HERE = Path(__file__).parent
 _PRECOMPILE = ASSETS / "js" / "site" / "precompile.mjs"
 # For terminals, networks, processes and debugging, and codecs that no supported file uses.
@@ -28,7 +36,7 @@ _UNUSED_IN_WHEELS = re.compile(
 )
 _LESSON = ("lesson/**/*.py", "models/*.py", "pages/*.py", "sim/**/*.py", "ui/**/*.py")
 _HOST = ("server/__init__.py", *(f"server/site/{n}.py" for n in ("__init__", "classroom", "host")))
-_SHOWN_AS_SOURCE = "sim/rule.py"
+_SHOWN_AS_SOURCE = ("sim/loop.py", "sim/rule.py")
 
 
 def python_files() -> Files:
@@ -36,18 +44,49 @@ def python_files() -> Files:
     return _cached("python", {}, _python_files)
 
 
-def lesson_archive() -> bytes:
+def python_is_cached() -> bool:
+    return tools.cache_file(_cache_name("python", {})).is_file()
+
+
+def editor_files() -> Files:
+    """ES modules, each named after its package, with imports that a browser can follow."""
+
+    def file_of(package: str) -> str:
+        return f"{package.rpartition('/')[2]}.js"
+
+    def relative(found: re.Match[str]) -> str:
+        return f'{found[1]}"./{file_of(found[2])}"'
+
+    return {
+        EDITOR + file_of(package.name): _IMPORT.sub(
+            relative, package.files()[file].decode()
+        ).encode()
+        for package, file in packages.EDITOR.items()
+    }
+
+
+def exercise_archive() -> bytes:
+    """For a server, whose browsers run only the exercise. As source, which needs no Node.js."""
+    modules = tools.read(ASSETS.parent, "lesson/**/*.py", "sim/**/*.py")
+    return tools.compressed(tools.zipped(modules))
+
+
+def lesson_archive(more: Files) -> bytes:
     root = ASSETS.parent
     modules = tools.read(root, *_LESSON, *_HOST)
     files = _cached("lesson", modules, lambda: _compiled(modules))
-    # Beside its source, Python looks for a module's bytecode elsewhere, so it compiles this one.
-    files[_SHOWN_AS_SOURCE] = modules[_SHOWN_AS_SOURCE]
+    # Beside its source, Python looks for a module's bytecode elsewhere, so it compiles these.
+    files |= {name: modules[name] for name in _SHOWN_AS_SOURCE}
     files |= tools.read(
-        root, "assets/texts/*/*.toml", "assets/runs/*.json", "assets/css/pages/*.css"
+        root,
+        "assets/texts/*/*.toml",
+        "assets/runs/*.json",
+        "assets/css/pages/*.css",
+        "assets/decks/*.toml",
     )
     for name, heads in tools.read(root, "assets/heads/*.safetensors").items():
         files[name] = heads[: 8 + int.from_bytes(heads[:8], "little")]  # the card, and no weights
-    return tools.compressed(tools.zipped(files))
+    return tools.compressed(tools.zipped(files | more))
 
 
 def _python_files() -> Files:
@@ -88,9 +127,13 @@ def _compiled(files: Files) -> Files:
 
 
 def _cached(kind: str, inputs: Files, make: Callable[[], Files]) -> Files:
-    recipe = tools.read(_HERE, "bytecode.py", "packages.py", "runtime.py")
-    name = f"{kind}-{tools.digest(inputs | recipe | {'': _PRECOMPILE.read_bytes()})}.zip"
+    name = _cache_name(kind, inputs)
     return tools.unzipped(tools.cached(name, lambda: tools.zipped(make()), _is_whole))
+
+
+def _cache_name(kind: str, inputs: Files) -> str:
+    recipe = tools.read(_HERE, "bytecode.py", "packages.py", "runtime.py")
+    return f"{kind}-{tools.digest(inputs | recipe | {'': _PRECOMPILE.read_bytes()})}.zip"
 
 
 def _is_whole(archive: bytes) -> bool:

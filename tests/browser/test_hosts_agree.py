@@ -5,11 +5,12 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from lesson.classroom.deck_file import built_in
 from lesson.course import PAGES
 from lesson.progress.record import PROGRESS_FORMAT, Progress
 from lesson.texts import languages, texts_for
 from pages import SCREENS
-from pages.teach import SLIDES
+from pages.teach import KINDS
 from server.site.host import SiteTab
 from tests.browser.site import python_is_ready, without_python
 from tests.browser.test_progress import FIXTURE
@@ -73,7 +74,9 @@ def rounded(number):
 def test_pyodide_draws_what_cpython_draws(visit, site):
     """With numpy's other build, and 32-bit integers. Slides and revealed answers are included."""
     places = [(name, {"step": step}) for name, step in SELF_STUDY]
-    places += [("teach", {"step": step, "beat": beat}) for step, beat in deck.presses(SLIDES, 50)]
+    places += [
+        ("teach", {"step": step, "beat": beat}) for step, beat in deck.presses(built_in(50), KINDS)
+    ]
     places += [("predict", {"step": "practice", "case": f"{number}"}) for number in (2, 3, 977)]
     places += [("simulator", {"seed": "4294967295"}), ("sampling", {"step": "draw", "seed": "5"})]
     answered = PROGRESS_FORMAT.loads(FIXTURE.read_bytes()).answers

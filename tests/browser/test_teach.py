@@ -8,8 +8,9 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from benchmarks.stage import DRAFTLAB
+from lesson.classroom.deck_file import built_in
 from lesson.texts import languages
-from pages.teach import SLIDES
+from pages.teach import KINDS
 from tests.browser.classroom import KEY, arrived, classroom, click, phone, unlock
 from tests.browser.conftest import on_both_hosts
 from tests.browser.test_course import inspect
@@ -57,11 +58,25 @@ def hands(page, *counts):
     expect(page.locator("dialog")).to_have_count(0)
 
 
+def faults_on(page, small_type=False):
+    """Of the slide that is shown, on each projector."""
+    faults = {}
+    found = f"({FAULTS})().filter(fault => !({small_type:d} && fault.startsWith('small')))"
+    for width, height in PROJECTORS:
+        page.set_viewport_size({"width": width, "height": height})
+        try:  # a chart is redrawn for the new size
+            page.wait_for_function(f"!{found}.length", timeout=4000)
+        except PlaywrightTimeout:
+            faults[page.url, width] = page.evaluate(found)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    return faults
+
+
 @pytest.mark.parametrize("language", languages())
 def test_every_beat_fits_every_projector(visit, room, language):
     page = present(visit, room, f"lang={language}", reduced_motion="reduce")
     faults = {}
-    for number, (slide, beat) in enumerate(deck.presses(SLIDES, 50)):
+    for number, (slide, beat) in enumerate(deck.presses(built_in(50), KINDS)):
         if number:
             click(page, f"{slide}/{beat}")
         if beat in deck.ROUND_OF_BEAT:
@@ -78,13 +93,7 @@ def test_every_beat_fits_every_projector(visit, room, language):
                 )
                 page.keyboard.press("Enter")
                 expect(page.locator(".round")).to_have_count(turn + 1)
-        for width, height in PROJECTORS:
-            page.set_viewport_size({"width": width, "height": height})
-            try:  # a chart is redrawn for the new size
-                page.wait_for_function(f"!({FAULTS})().length", timeout=4000)
-            except PlaywrightTimeout:
-                faults[slide, beat, width] = page.evaluate(FAULTS)
-        page.set_viewport_size({"width": 1280, "height": 720})
+        faults |= faults_on(page)
         expect(page.get_by_role("alert")).to_have_count(0)
         assert KEY[:4] not in page.url + page.locator("body").inner_text()
     assert faults == {}

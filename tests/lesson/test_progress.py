@@ -22,7 +22,16 @@ def test_version_1_opens_whole():
     assert is_done(PAGES["home"], progress)
     assert not is_done(PAGES["predict"], progress)
     assert due_now(progress, 1_700_001_000) == [(1_700_000_600, "how")]
-    assert json.loads(PROGRESS_FORMAT.dumps(progress)) == json.loads(FIXTURE.read_bytes())
+    migrated = json.loads(FIXTURE.read_bytes()) | {"version": 2, "work": {}}
+    assert json.loads(PROGRESS_FORMAT.dumps(progress)) == migrated
+
+
+def test_version_2_opens_whole_and_an_import_keeps_the_code_that_is_here():
+    content = FIXTURE.with_name("progress-v2.json").read_bytes()
+    progress = PROGRESS_FORMAT.loads(content)
+    assert json.loads(PROGRESS_FORMAT.dumps(progress)) == json.loads(content)
+    merged = Progress(work={"code.verify": "mine"}).merged(progress)
+    assert merged.work == progress.work | {"code.verify": "mine"}
 
 
 def test_a_locked_answer_stays_until_it_is_reopened():

@@ -3,7 +3,6 @@ import io
 import sqlite3
 from collections import Counter
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,11 +11,12 @@ from hypothesis import strategies as st
 
 from cli import answer_key
 from lesson.classroom import votes as module
+from lesson.classroom.deck_file import built_in
 from lesson.classroom.polls import counted_right, polls
 from lesson.classroom.vote_export import as_csv
 from lesson.classroom.votes import Tally, Votes
 from lesson.texts import texts_for
-from pages.teach import SLIDES
+from pages.teach import KINDS
 from tests.toys import refused
 from ui.classroom import deck
 
@@ -95,7 +95,9 @@ def test_a_full_round_still_lets_its_voters_change_their_minds(votes, monkeypatc
     assert votes.tallies()[0].phones == {"faster": 1}
 
 
-@pytest.mark.parametrize(("version", "slide"), [(1, ""), (2, "step=breakeven&beat=revote")])
+@pytest.mark.parametrize(
+    ("version", "slide"), [(1, ""), *((v, "step=breakeven&beat=revote") for v in (2, 3))]
+)
 def test_each_version_opens_whole_and_exports(tmp_path, version, slide):
     with closing(sqlite3.connect(tmp_path / "votes.sqlite")) as db:
         db.executescript((FIXTURES / f"votes-v{version}.sql").read_text())
@@ -113,7 +115,7 @@ def test_each_version_opens_whole_and_exports(tmp_path, version, slide):
 def test_a_file_that_cannot_be_used_is_left_as_it_is(tmp_path, code):
     file = tmp_path / "votes.sqlite"
     with closing(sqlite3.connect(file)) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 4")
     if code == "votes_unusable":
         file.write_text("not a database" * 99)
     before = file.read_bytes()
@@ -125,9 +127,10 @@ def test_a_file_that_cannot_be_used_is_left_as_it_is(tmp_path, code):
 @given(st.text("=+-@;,\t\r\n '\"A1(", min_size=1))
 def test_no_exported_cell_is_a_formula(awkward):
     texts = texts_for("en")
-    texts = replace(texts, entries={**texts.entries, "home.bet.speed.same": awkward})
+    worded = {"en": {"question": awkward, "answers": {"same": [awkward, 0]}}}
     tallies = [
-        Tally(1, 0, poll, 1, Counter(["same", awkward]), Counter()) for poll in ("speed", awkward)
+        Tally(1, 0, poll, 1, Counter(["same", awkward]), Counter(), worded)
+        for poll in ("speed", awkward)
     ]
     exported = rows(as_csv(tallies, texts))
     assert len(exported) == 4
@@ -166,12 +169,11 @@ def test_the_guides_tables_are_up_to_date(language, file):
 
 @pytest.mark.parametrize("cut", deck.CUTS)
 def test_each_cut_runs_in_order_and_reveals_only_what_it_asked(cut):
-    minutes = [slide.minute(cut) for slide in deck.in_cut(SLIDES, cut).values()]
+    slides = built_in(cut).slides
+    minutes = [slide.minute for slide in slides]
     assert minutes == sorted(minutes)
-    assert cut - 1 <= minutes[-1] <= cut
-    beats = [
-        (deck.in_cut(SLIDES, cut)[name].poll, beat) for name, beat in deck.presses(SLIDES, cut)
-    ]
+    assert cut - 1 <= minutes[-1] <= cut == built_in(cut).minutes
+    beats = [(KINDS[slide.show].poll, beat) for slide in slides for beat in KINDS[slide.show].beats]
     for poll in {poll for poll, _ in beats} - {None}:
         own = [beat for each, beat in beats if each == poll]
         assert (own[0], own[-1], own.count("reveal")) == ("vote", "reveal", 1)

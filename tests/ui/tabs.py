@@ -29,7 +29,7 @@ class Tab:
         self.query = dict(parse_qsl(query))
         self.send()
 
-    def action(self, name, **body):
+    def action(self, name, /, **body):
         where = {"view": self.views[name]["key"], "address": self.views[name]["address"]}
         return {"id": str(next(_ids)), "body": body} | where
 

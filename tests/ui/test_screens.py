@@ -5,24 +5,30 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import takewhile
 
 import pytest
 
 from cli.launch import ROOT
+from lesson.classroom.deck_file import built_in
 from lesson.classroom.polls import polls
 from lesson.progress.record import PROGRESS_FORMAT
 from lesson.questions import bets
 from lesson.recordings import ON_SHOW, recorded_run
 from lesson.texts import languages
 from pages import SCREENS
-from pages.teach import SLIDES
+from pages.teach import KINDS
 from sim.records.run import RUN_FORMAT
 from tests.ui.tabs import Tab
 from ui.classroom import deck
 
 ADDRESSES = [f"{page}?step={step}" for page, steps in SCREENS.items() for step in steps]
 ADDRESSES = [address.replace("step=page", "") for address in ADDRESSES]
-ADDRESSES += [f"teach?step={slide}&beat={beat}" for slide, beat in deck.presses(SLIDES, 50)]
+ADDRESSES += [
+    f"teach?step={slide}&beat={beat}" for slide, beat in deck.presses(built_in(50), KINDS)
+]
+ADDRESSES += [f"teach?cut=75&step={s}&beat={b}" for s, b in deck.presses(built_in(75), KINDS)]
+ADDRESSES += ["teach?view=presenter", "teach?cut=75&view=handout&answers=1"]
 
 
 def open_run(tab, run):
@@ -53,7 +59,7 @@ def test_the_pages_import_no_host():
 
 
 def test_no_slide_gives_away_the_first_votes():
-    for slide in SLIDES[: [slide.poll for slide in SLIDES].index("speed")]:
+    for slide in takewhile(lambda slide: slide.show != "speed", built_in(50).slides):
         shown = Tab(f"teach?step={slide.name}").text.lower()
         assert not re.search(r"faster|sooner|speed|same words|identical", shown)
     assert not re.search("aceler|rápid|antes", Tab("teach?lang=es").text.lower())

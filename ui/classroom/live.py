@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 from html import escape
 
+from lesson.classroom.deck_file import LONGEST_PROMPT
 from lesson.recordings import recorded_run
 from sim.errors import DraftlabError
 from ui.drawing import current_texts, here
-from ui.kit import prose
+from ui.kit import prose, url
 from ui.kit.prose import tag
 from ui.kit.run_views import Shown, show_race
 from ui.kit.views import view
@@ -26,32 +27,51 @@ def warm_up(session: LiveSession) -> None:
             models.start(session.choice, partial(streamed_runs, request, [None]), 0)
 
 
-def show_prompt(recording: str) -> None:
+def called_prompt() -> str:
+    """One that the class called out."""
+    typed = here().host.query.get("ask", "").strip()
+    if len(typed) > LONGEST_PROMPT:
+        url.ignore("ask")
+        return ""
+    return typed
+
+
+def show_prompt(prompt: str, usual: str) -> None:
+    session = live_session()
     if here().arrived:  # going back to here is the way to run it again
-        live_session().class_runs.pop(recording, None)
-    run = recorded_run(recording)
-    quoted = tag("p", tag("q", escape(run.request.prompt), translate="no"), css="big-prompt")
-    prose.show(quoted)
-    view("cast", texts=["stage"], words=["?"] * (run.request.window or 1))
+        session.class_runs.pop(prompt, None)
+    if session.models_are_here():
+        view(
+            "called-prompt",
+            texts=["teach.live"],
+            prompt=prompt,
+            usual=usual,
+            longest=LONGEST_PROMPT,
+        )
+    else:
+        prose.show(tag("p", tag("q", escape(prompt), translate="no"), css="big-prompt"))
+    view("cast", texts=["stage"], words=["?"] * 4)
     prose.say("teach.live.ready", "lede")
 
 
-def show_run(recording: str, *, recorded: bool, warnings: tuple[str, ...]) -> None:
+def show_run(prompt: str, recording: str, *, recorded: bool, warnings: tuple[str, ...]) -> None:
     texts, session, run = current_texts(), live_session(), recorded_run(recording)
-    live = not recorded and session.models_are_here()
-    if live and here().arrived and recording not in session.class_runs:
-        work = partial(streamed_runs, run.request, [None])
+    live, same = not recorded and session.models_are_here(), prompt == run.request.prompt
+    if live and here().arrived and prompt not in session.class_runs:
+        work = partial(streamed_runs, replace(run.request, prompt=prompt), [None])
         try:
             session.start_runs(
-                session.choice, work, lambda runs: session.class_runs.update({recording: runs[0]})
+                session.choice, work, lambda runs: session.class_runs.update({prompt: runs[0]})
             )
         except DraftlabError as error:
             session.problem = error
     if session.job:
         session.show_status()
-    elif live and recording in session.class_runs:
-        show_race(session.class_runs[recording], caution=tuple(map(texts, warnings)))
+    elif live and prompt in session.class_runs:
+        show_race(session.class_runs[prompt], caution=tuple(map(texts, warnings * same)))
     else:
         busy = session.problem and session.problem.code.startswith("busy")
-        why = (texts(f"teach.live.{'busy' if busy else 'fell_back'}"),) if live else ()
-        show_race(Shown(run, "recorded"), autoplay=True, caution=why or tuple(map(texts, warnings)))
+        why = [texts(f"teach.live.{'busy' if busy else 'fell_back'}")] * live
+        why += [] if same else [texts("teach.live.another")]
+        caution = (" ".join(why),) if why else tuple(map(texts, warnings))
+        show_race(Shown(run, "recorded"), autoplay=True, caution=caution)

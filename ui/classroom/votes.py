@@ -5,12 +5,12 @@ from contextlib import suppress
 from html import escape
 from string import ascii_uppercase
 
-from lesson.classroom.polls import MOST_HANDS, hands_by_answer, polls
+from lesson.classroom.polls import MOST_HANDS, hands_by_answer
 from lesson.classroom.votes import Tally
 from lesson.questions.question import Question
 from lesson.texts import Phrase
 from sim.errors import DraftlabError
-from ui.classroom import invitation
+from ui.classroom import invitation, outline
 from ui.classroom.deck import Beat
 from ui.drawing import Action, current_texts, here
 from ui.host import Classroom
@@ -22,10 +22,10 @@ from ui.screens import home
 
 
 def show_poll(beat: Beat) -> None:
-    name, room, tallies = beat.slide.poll or "", here().host.classroom, []
+    name, room, tallies = beat.poll or "", here().host.classroom, []
     with suppress(DraftlabError):  # the count warns of it, and a class goes on without its votes
         tallies = room.tallies(name) if room else []
-    _BEATS[beat.name](name, polls()[name], tallies)
+    _BEATS[beat.name](name, beat.deck.polls[name], tallies)
     if room:
         _show_count(beat, name, room, tallies)
 
@@ -37,23 +37,32 @@ def _ask(name: str, poll: Question, tallies: list[Tally]) -> None:
         options = tag("p", tag("span", labels[0]), tag("span", labels[-1]), css="scale")
     else:
         lettered = zip(ascii_uppercase, labels, strict=False)
-        options = tag("ul", *(tag("li", tag("b", a), text) for a, text in lettered), css="ballot")
+        options = tag(
+            "ul",
+            *(tag("li", tag("b", a), text) for a, text in lettered),
+            css="ballot",
+        )
     question = tag("h2", escape(texts(poll.prompt, **poll.values)), css="question")
     prose.heading(poll.section, lede=True, **poll.values)
-    prose.show(tag("div", tag("div", question, options), invitation.to_join(), css="poll"))
+    prose.show(
+        tag("div", tag("div", question, options), invitation.to_join(), css=f"poll {_fit(poll)}")
+    )
 
 
 def _discuss(name: str, poll: Question, tallies: list[Tally]) -> None:
     prose.heading("teach.discuss", lede=False)
-    prose.say("teach.discuss.lede", "big-prompt", **poll.values)
+    prose.say(
+        "teach.discuss.lede" if name == "breakeven" else poll.prompt, "big-prompt", **poll.values
+    )
     home.show_cast()
 
 
 def _reveal(name: str, poll: Question, tallies: list[Tally]) -> None:
-    texts, answer = current_texts(), f"teach.answer.{name}"
-    title = f"{poll.section}.title" if poll.slider else poll.prompt
+    texts, answer = current_texts(), outline.answer_key(name, poll)
+    title = f"{poll.section}.title" if poll.chart else poll.prompt
     prose.show(tag("h1", texts.html(title, **poll.values), css="asked"))
-    prose.say(answer, "verdict good", **poll.values)
+    if texts(answer, **poll.values).strip():
+        prose.say(answer, "verdict good", **poll.values)
     voted = sorted((each for each in tallies if each.counts), key=lambda each: each.number)
     counts = {_summary(poll, each, len(voted)): each.counts for each in voted}
     if poll.chart:
@@ -64,7 +73,7 @@ def _reveal(name: str, poll: Question, tallies: list[Tally]) -> None:
         scale = here().host.state.get("projector_scale", 1.0)
         charts.show(poll.chart, texts(answer, **poll.values), crowds=crowds, projected=scale)
     else:
-        prose.show(_bars(poll, counts))
+        prose.show(_columns(poll, counts) if poll.slider else _bars(poll, counts))
     if isinstance(poll.source, Phrase):
         prose.show(tag("p", texts.html(poll.source.key), css="aside", role="note"))
     elif poll.source:
@@ -81,6 +90,8 @@ _BEATS = {"vote": _ask, "discuss": _discuss, "revote": _ask_again, "reveal": _re
 
 def _summary(poll: Question, tally: Tally, rounds: int) -> str:
     right = sum(tally.counts[key] for key, option in poll.options.items() if option.right)
+    if not any(option.right for option in poll.options.values()):
+        return current_texts()("teach.own.round", number=tally.number, count=tally.counts.total())
     which = tally.number if rounds > 1 else "only"
     return current_texts()(f"teach.vote_{which}", right=right, total=tally.counts.total())
 
@@ -94,7 +105,29 @@ def _bars(poll: Question, counts: dict[str, Counter[str]]) -> str:
         colour = "green" if option.right else ""
         cells = (prose.meter(n[key] / n.total(), str(n[key]), colour) for n in counts.values())
         rows.append(tag("tr", label, *cells, css="winner" if option.right else None))
-    return tag("table", *rows, css="contest results")
+    return tag("table", *rows, css=f"contest results {_fit(poll)}")
+
+
+def _columns(poll: Question, counts: dict[str, Counter[str]]) -> str:
+    """A slider's votes, where there is no chart to put them on."""
+    texts, parts = current_texts(), []
+    labels = [escape(texts.say(option.label)) for option in poll.options.values()]
+    for said, votes in (counts or {"": Counter()}).items():
+        most, columns = max(votes.values(), default=1), []
+        for key, option in poll.options.items():
+            bar = tag("i", tag("b", str(votes[key] or "")), style=f"height:{votes[key] / most:.0%}")
+            columns.append(tag("span", bar, css="right" if option.right else None))
+        parts += [tag("p", escape(said), css="caption"), tag("div", *columns, css="crowd")]
+    ends = (tag("span", labels[at]) for at in (0, -1))
+    return tag("div", *parts, tag("p", *ends, css="scale"), css=f"own-slider {_fit(poll)}")
+
+
+def _fit(poll: Question) -> str:
+    """An instructor's poll may have more words than ours."""
+    said = [poll.values.get(key, "") for key in ("question", "text", "why")]
+    said += [] if poll.slider else [each.label for each in poll.options.values()]
+    lines = sum(len(str(each)) // 45 + 1 for each in said if each)
+    return "tight" * (poll.section == "teach.own" and lines > 6)
 
 
 def _show_count(beat: Beat, name: str, room: Classroom, tallies: list[Tally]) -> None:
@@ -102,11 +135,11 @@ def _show_count(beat: Beat, name: str, room: Classroom, tallies: list[Tally]) ->
 
     def act(action: Action) -> None:
         if "hands" in action:
-            room.count_hands(name, beat.round, hands_by_answer(name, action["hands"]))
+            room.count_hands(name, beat.round, hands_by_answer(poll, action["hands"]))
         elif not here().superseded:
             beat.tell_the_phones()
 
-    texts, poll = current_texts(), polls()[name]
+    texts, poll = current_texts(), beat.deck.polls[name]
     hands = next((each.hands for each in tallies if each.number == beat.round), Counter())
     view(
         "class-count",

@@ -5,6 +5,7 @@ from html import escape
 from urllib.parse import parse_qsl, urlencode
 
 from lesson.course import PAGES
+from lesson.published import SOURCES
 from ui.drawing import current_texts, here
 from ui.host import Html
 
@@ -77,6 +78,10 @@ def link(label: str, href: str, css: str | None = None, **attributes: object) ->
         attributes["data_set"] = href
         href = "?" + urlencode(here().host.query | dict(parse_qsl(href.removeprefix("?"))))
     return tag("a", escape(label), href=href, css=css, **attributes)
+
+
+def source_link(name: str) -> str:
+    return link(*SOURCES[name], translate="no")
 
 
 def pills(name: str, options: Mapping[str, str], chosen: str, title: str) -> str:

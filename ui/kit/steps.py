@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from html import escape
 
-from lesson.course import MAIN_PATH, Page
+from lesson.course import PATHS, Page
 from ui.drawing import current_texts, here
 from ui.kit import prose
 from ui.kit.prose import address, link, tag
@@ -53,7 +53,9 @@ class Step:
         """The button to the next screen, or the next page, and any other links beside it."""
         texts = current_texts()
         later = self.siblings[self.siblings.index(self.name) + 1 :]
-        following = MAIN_PATH[MAIN_PATH.index(self.page) + 1 :] if self.page in MAIN_PATH else ()
+        following = next(
+            (path[path.index(self.page) + 1 :] for path in PATHS if self.page in path), ()
+        )
         if later:
             label = texts("site.next", name=texts(f"{self.page.name}.steps.{later[0]}"))
             onward = link(label, f"?step={later[0]}", "button primary next", data_keep="push")

@@ -39,7 +39,7 @@ class LiveSession:
     own_run: Shown | None = None
     sweep: list[Shown] = field(default_factory=list)
     contests: dict[str, dict[str, Shown]] = field(default_factory=dict)  # by prompt
-    class_runs: dict[str, Shown] = field(default_factory=dict)  # by the recording they stand for
+    class_runs: dict[str, Shown] = field(default_factory=dict)  # by prompt
     problem: DraftlabError | None = None
     job: Job | None = None
     _when_done: Callable[[Job], None] = lambda _: None

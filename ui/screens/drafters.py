@@ -115,7 +115,8 @@ def show_published() -> None:
         cells = (shown, texts.number(per_pass, "2"), texts.number(speedup, "2") + "×")
         rows.append(tag("tr", *(tag("td", escape(cell)) for cell in cells)))
     title = tag("h2", texts.html("drafters.published.title"), css="small")
-    about = tag("div", title, paragraph("drafters.published.about"))
+    source = tag("p", prose.source_link("spec_bench"))
+    about = tag("div", title, paragraph("drafters.published.about"), source)
     prose.show(tag("section", about, tag("table", *rows), css="published"))
 
 
@@ -134,8 +135,31 @@ def show_one(shown: Contest) -> None:
         rounds=draft_trees.drawn_rounds(run, texts),
         opens_at=draft_trees.most_telling(run),
     )
-    departs = paragraph(f"drafters.{drafter}.departs", "aside not-in-figure")
-    prose.show(source_line(shown[drafter]), departs)
+    paper = prose.source_link(drafter) if drafter in published.SOURCES else ""
+    departs = texts.html(f"drafters.{drafter}.departs")
+    prose.show(
+        source_line(shown[drafter]), tag("p", departs, " ", paper, css="aside not-in-figure")
+    )
+
+
+def show_variations() -> None:
+    texts = current_texts()
+    chosen = url.one_of("variation", published.VARIATIONS) or "eagle3"
+    ours, section = published.VARIATIONS[chosen], f"drafters.variations.{chosen}"
+    options = {name: texts(f"terms.{name}.name") for name in published.VARIATIONS}
+    prose.show(prose.pills("variation", options, chosen, texts("drafters.compare.who")))
+    view(
+        "variation",
+        texts=["drafters.portrait"],
+        ours=[ours, texts(f"drafters.{ours}.full_name"), texts(f"terms.{ours}.meaning")],
+        theirs=[chosen, options[chosen], texts(f"{section}.change")],
+    )
+    label = texts("drafters.variations.see", name=texts(f"drafters.{ours}.name"))
+    see = link(label, prose.address("drafters", step="tree", drafter=ours), "not-in-figure")
+    prose.show(
+        paragraph(f"{section}.why", "verdict"),
+        tag("p", see, prose.source_link(chosen), css="actions"),
+    )
 
 
 def show_accuracy() -> None:

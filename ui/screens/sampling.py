@@ -22,7 +22,7 @@ _DRAWS = 10_000
 _FIRST_DRAW = 4  # a rejection, which has the most to show
 
 
-def _percents(name: str) -> Percents:
+def percents_in_url(name: str) -> Percents:
     """In the URL as p=60-30-10."""
     typed = here().host.query.get(name)
     if typed is None:
@@ -35,7 +35,7 @@ def _percents(name: str) -> Percents:
     return _USUAL[name]
 
 
-def _words() -> list[str]:
+def three_words() -> list[str]:
     return current_texts()("sampling.words").split()
 
 
@@ -44,11 +44,15 @@ def _as_distribution(percents: Percents) -> Distribution:
 
 
 def show_overlap() -> None:
-    texts, words = current_texts(), _words()
+    texts, words = current_texts(), three_words()
     view(
-        "distributions", texts=["sampling.sliders"], words=words, p=_percents("p"), q=_percents("q")
+        "distributions",
+        texts=["sampling.sliders"],
+        words=words,
+        p=percents_in_url("p"),
+        q=percents_in_url("q"),
     )
-    p, q = (_as_distribution(_percents(name)) for name in "pq")
+    p, q = (_as_distribution(percents_in_url(name)) for name in "pq")
     shared = sampling_lab.overlap(p, q)
 
     def figure(name: str, shares: Distribution | None, css: str) -> str:
@@ -65,8 +69,8 @@ def show_overlap() -> None:
 
 
 def show_one_draw() -> None:
-    texts, words = current_texts(), _words()
-    p, q = (_as_distribution(_percents(name)) for name in "pq")
+    texts, words = current_texts(), three_words()
+    p, q = (_as_distribution(percents_in_url(name)) for name in "pq")
     seed, next_seed = url.seed(_FIRST_DRAW)
     drawn, shared = sampling_lab.one_draw(p, q, seed), sampling_lab.overlap(p, q)
     values = {
@@ -120,18 +124,18 @@ def show_many_draws() -> None:
 
 
 def show_histogram(chosen: str, seed: int) -> None:
-    texts, p = current_texts(), _percents("p")
-    histogram = _histogram(p, _percents("q"), chosen, seed)
+    texts, p = current_texts(), percents_in_url("p")
+    histogram = _histogram(p, percents_in_url("q"), chosen, seed)
     rows = [
         (word, n / _DRAWS, texts("sampling.many.bar", share=n / _DRAWS, wanted=percent / 100))
-        for word, n, percent in zip(_words(), histogram.counts, p, strict=True)
+        for word, n, percent in zip(three_words(), histogram.counts, p, strict=True)
     ]
-    bias = RULES[chosen].bias(_as_distribution(p), _as_distribution(_percents("q")))
+    bias = RULES[chosen].bias(_as_distribution(p), _as_distribution(percents_in_url("q")))
     if bias.any():
         tone, said = "bad", "biased" if histogram.biased else "too_small"
     else:
         tone, said = ("", "harmless") if RULES[chosen].broken_output else ("good", "unbiased")
-    worst = {"word": _words()[bias.argmax()], "points": 100 * bias.max()}
+    worst = {"word": three_words()[bias.argmax()], "points": 100 * bias.max()}
     sentence = texts.html(f"sampling.many.{said}", rate=histogram.acceptance, **worst)
     prose.show(
         bars(rows, "blue wide", marks=[percent / 100 for percent in p]),

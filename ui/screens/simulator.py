@@ -83,6 +83,10 @@ def guided_rows() -> list[list[tuple[str, Fate]]]:
     return story(current_texts()).rows(play(GUIDED_GUESSES, GUIDED_WINDOW))[:GUIDED_ROUNDS]
 
 
+def show_guided_rows() -> None:
+    view("figure-rows", texts=["tokens"], rows=guided_rows())
+
+
 def staged(guessed: Sequence[int], setting: Setting, skipped: int = 0) -> dict[str, Any]:
     """A run of the story for the stage, after `skipped` words that are given."""
     whole = story(current_texts())

@@ -36,6 +36,18 @@ export function go(address, { replace = false } = {}) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
+// For settings that a view draws by itself. The function returned puts them in the URL without
+// going anywhere, after a pause: Safari refuses a history entry for every slider move.
+export function rememberInUrl(signal) {
+  let timer = null;
+  addEventListener("popstate", () => clearTimeout(timer), { signal });
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  return (values) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => history.replaceState(null, "", withQuery(values)), 120);
+  };
+}
+
 // History from before a change of language or theme still names the old one.
 function keepChoices() {
   const now = choicesInUrl();

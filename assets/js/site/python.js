@@ -38,7 +38,7 @@ function launch() {
     }
   };
   const { root, runtime, python: files } = site;
-  worker.postMessage({ root, runtime, files });
+  worker.postMessage({ root, runtime, files, module: "server.site.host" });
 }
 
 function giveUp(why) {

@@ -56,6 +56,10 @@ self.addEventListener("fetch", (event) => {
   const folder = path.replace(/index\.html$/, "").replace(/([^/])$/, "$1/");
   if (request.mode === "navigate" && SITE.documents.includes(folder)) {
     event.respondWith(open(folder));
+  } else if (path.startsWith(`${SITE.runtime}editor/`)) {
+    // Few learners need the code editor, so it is kept only once it is asked for.
+    const kept = keep(path).then(() => caches.match(root + path));
+    event.respondWith(kept.catch(() => fetch(request)));
   } else if (/^(app|runtime)-\w+\//.test(path)) {
     event.respondWith(caches.match(root + path).then((kept) => kept ?? fetch(request)));
   } else if (SITE.files.includes(path)) {

@@ -1,4 +1,5 @@
-// Runs server/site/host.py in Pyodide, away from the page's own thread.
+// Runs a Python module in Pyodide, away from the page's own thread: server/site/host.py for a site's
+// pages, and in a second worker lesson/exercises/attempt.py for a learner's code.
 import { unpacked } from "./files.js";
 
 const PIECE_BYTES = 250_000;
@@ -44,7 +45,7 @@ function fetchAll({ root, files }) {
 const asModule = (source) =>
   import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 
-async function start({ root, runtime, files }) {
+async function start({ root, runtime, files, module }) {
   const [emscripten, interpreter, stdlib, libraries, lesson] = fetchAll({ root, files });
   const script = (name) =>
     import(root + runtime + name).catch((error) => {
@@ -72,12 +73,12 @@ async function start({ root, runtime, files }) {
   });
   // Into the working directory, which is on the path.
   for (const archive of [libraries, lesson]) pyodide.unpackArchive(await archive, "zip");
-  host = pyodide.pyimport("server.site.host");
-  tab = host.SiteTab();
+  host = pyodide.pyimport(module);
 }
 
 const CALLS = {
-  respond: (request) => tab.respond(request),
+  respond: (request) => (tab ??= host.SiteTab()).respond(request),
+  attempt: (request) => host.respond(request),
 
   // In pieces, so that the page is still answered and a large log is never in memory whole.
   async readLog(blob) {

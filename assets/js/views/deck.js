@@ -1,6 +1,6 @@
 // The clicker, and the strip under every slide.
 import { status } from "../lib/channel.js";
-import { button, el } from "../lib/dom.js";
+import { button, el, noticeLine } from "../lib/dom.js";
 import { go, withQuery } from "../lib/location.js";
 import { isPlainKey, isTyping } from "../lib/requests.js";
 
@@ -32,6 +32,11 @@ export default function ({ root, data, t, send, signal }) {
     for (const name of next[0] === query.get("step") ? [...KEPT, "source"] : KEPT) {
       if (query.has(name)) url.searchParams.set(name, query.get(name));
     }
+    const field = document.querySelector(".view-called-prompt textarea");
+    const called = field ? field.value.trim() : query.get("ask");
+    if (next[0] === data.at[0] && called && called !== field?.dataset.usual) {
+      url.searchParams.set("ask", called);
+    }
     url.searchParams.set("step", next[0]);
     url.searchParams.set("beat", next[1]);
     go(url, { replace: true });
@@ -48,6 +53,12 @@ export default function ({ root, data, t, send, signal }) {
     else document.documentElement.requestFullscreen?.();
   }
 
+  function openPresenter() {
+    const url = withQuery({ view: "presenter" });
+    ["step", "beat"].forEach((name) => url.searchParams.delete(name));
+    open(url, "draftlab-presenter", "popup,width=1000,height=640");
+  }
+
   function onKey(event) {
     const inControl = event.target.matches?.("input, textarea, select, dialog *");
     const by = CLICKER[event.key] ?? (inControl ? 0 : ARROWS[event.key]);
@@ -55,9 +66,10 @@ export default function ({ root, data, t, send, signal }) {
     const key = !isTyping(event) && isPlainKey(event) ? event.key.toLowerCase() : "";
     if (by && !event.altKey && !event.ctrlKey && !event.metaKey) {
       if (!event.repeat) move(by);
-    } else if (field && key.length === 1 && !"rf ".includes(key)) return field.focus();
+    } else if (field && key.length === 1 && !"rfn ".includes(key)) return field.focus();
     else if (data.falls_back && FALLBACK_KEYS.includes(key)) toggleRecording();
     else if (key === "f") toggleFullScreen();
+    else if (key === "n") openPresenter();
     else return;
     event.preventDefault(); // a focused slider would take PageDown as "decrease"
     event.stopPropagation();
@@ -79,11 +91,14 @@ export default function ({ root, data, t, send, signal }) {
   const switches = Object.entries(data.languages).map(([lang, name]) =>
     el("a", { href: `?lang=${lang}`, lang, "data-keep": "replace" }, name),
   );
+  const [problem, warn] = noticeLine();
   root.append(
+    problem,
     el("div.done-so-far", {}, fill),
     el("a", { href: `./?lang=${t.language}`, translate: "no" }, "Draftlab"),
     clock,
     el("span.spacer", {}, fallback),
+    button(t("teach.deck.notes"), openPresenter, "quiet"),
     ...switches,
     button("‹", () => move(-1), "turn", { "aria-label": t("teach.deck.back") }),
     button("›", () => move(1), "turn", { "aria-label": t("teach.deck.next") }),
@@ -100,6 +115,7 @@ export default function ({ root, data, t, send, signal }) {
     data = fresh;
     root.dataset.at = data.at.join("/");
     fill.style.width = `${(100 * indexOf(...data.at)) / (data.presses.length - 1)}%`;
+    warn(data.problem && t("teach.deck.unchanged", data));
     clock.textContent = data.clock;
     fallback.hidden = !data.falls_back;
     fallback.textContent = t(`teach.deck.${data.recorded ? "go_live" : "fall_back"}`);

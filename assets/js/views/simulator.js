@@ -1,14 +1,13 @@
 // The sliders. Each move picks a frame that is already here, so nothing waits for the server.
 import { button, el } from "../lib/dom.js";
 import { runsOf } from "../lib/frames.js";
-import { go, withQuery } from "../lib/location.js";
+import { go, rememberInUrl, withQuery } from "../lib/location.js";
 import { record } from "../lib/record.js";
 import { slider } from "../lib/slider.js";
 import { controlRow, simulatedBadge, stage } from "../lib/stage/stage.js";
 import { legend } from "../lib/tokens.js";
 
 const TOKEN_EM = 5; // room for a token of usual length
-const URL_DELAY_MILLISECONDS = 120; // Safari refuses a history entry for every slider move
 
 function settingsInUrl() {
   const query = new URLSearchParams(location.search);
@@ -24,7 +23,8 @@ export default function ({ root, data, t, state, signal }) {
   const result = el("div.result", {}, speedup, verdict, expected);
   const [rows, runAt] = [record(t), runsOf(data.frames, data.story)];
   const plainText = el("span", { translate: "no", "data-testid": "plain-text" });
-  let [urlTimer, run, widthInEm] = [null, null, 0];
+  const remember = rememberInUrl(signal);
+  let [run, widthInEm] = [null, 0];
 
   if (state.seed !== data.seed) Object.assign(state, { seed: data.seed, cursor: null });
   function onBeat(beat) {
@@ -55,9 +55,9 @@ export default function ({ root, data, t, state, signal }) {
     played.show(run);
   }
 
-  function address(seed) {
+  function query(seed) {
     const { acceptance, window, draft_cost: cost, verify_cost: verify } = setting;
-    return withQuery({ acceptance, window, cost, verify, seed });
+    return { acceptance, window, cost, verify, seed };
   }
 
   function control(name, label, options) {
@@ -67,9 +67,7 @@ export default function ({ root, data, t, state, signal }) {
       if (!wasWhole) played.pause();
       state.cursor = null;
       draw(wasWhole);
-      clearTimeout(urlTimer);
-      const write = () => history.replaceState(null, "", address(data.seed));
-      urlTimer = setTimeout(write, URL_DELAY_MILLISECONDS);
+      remember(query(data.seed));
     };
     const made = slider({ label: t(`tokens.${label}`), value: setting[name], onInput, ...options });
     return { name, ...made };
@@ -94,7 +92,6 @@ export default function ({ root, data, t, state, signal }) {
   }
 
   function onNavigation() {
-    clearTimeout(urlTimer);
     if (settingsInUrl() !== openedWith) return;
     // The server will send what it sent before, which draws nothing anew.
     Object.assign(setting, data.setting);
@@ -102,9 +99,8 @@ export default function ({ root, data, t, state, signal }) {
     draw();
   }
   addEventListener("popstate", onNavigation, { signal });
-  signal.addEventListener("abort", () => clearTimeout(urlTimer));
 
-  const reseed = () => go(address(data.next_seed), { replace: true });
+  const reseed = () => go(withQuery(query(data.next_seed)), { replace: true });
   const { toggle, back, step, scrub } = played.controls;
   const another = button(t("simulator.view.another"), reseed);
   const sliders = controls.map(({ element }) => element);

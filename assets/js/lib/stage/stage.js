@@ -161,6 +161,12 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
     moveTo(beat, played);
   }
 
+  // A still of the big model at work, between a round's two beats.
+  function holdPass(index) {
+    moveTo(2 * index + 1);
+    picture.show(run.rounds[index], passName(index + 1), "fetching");
+  }
+
   // Another run, at the same beat. One that is playing goes on.
   function show(newRun) {
     interrupt();
@@ -197,7 +203,7 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
   });
   state.cursor ??= null;
   const controls = { toggle, back, step, scrub };
-  return { element, caption, controls, show, showWhole, start, moveTo, pause };
+  return { element, caption, controls, show, showWhole, start, moveTo, holdPass, pause };
 }
 
 // The first round that has both a kept guess and a dropped one, if there is one.

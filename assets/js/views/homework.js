@@ -1,0 +1,76 @@
+// A name, the questions that follow from it, and the file to hand in. No answer is judged here.
+import { button, download, el, noticeLine } from "../lib/dom.js";
+
+export default function ({ root, data, t, send }) {
+  const say = (key, values) => t(`code.homework.${key}`, values);
+  const [notice, tell] = noticeLine();
+  const [longestName, longestAnswer] = data.limits;
+  const name = el("input", { type: "text", autocomplete: "name", maxlength: longestName });
+  const sheet = el("div.sheet");
+  let [drawn, last] = [null, Promise.resolve()];
+
+  function store(action) {
+    tell(null);
+    last = send(action).then((problem) => (tell(problem), problem));
+    return last;
+  }
+
+  function question({ key, text, given }) {
+    const input = el("input", { type: "text", inputmode: "decimal", maxlength: longestAnswer });
+    const owner = data.name;
+    input.value = given;
+    input.onchange = () => store({ name: owner, question: key, given: input.value });
+    const warning = el(
+      "p.notice.problem",
+      { role: "alert", "data-question": key },
+      say("no_number"),
+    );
+    return el("li", {}, el("label", {}, el("span", {}, text), input), warning);
+  }
+
+  // The answer that was being typed is stored first, and the page is drawn again with it.
+  async function save() {
+    if (await last) return;
+    await new Promise(requestAnimationFrame);
+    const slug = data.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+    download(new Blob([data.document], { type: "application/json" }), `draftlab-${slug}.json`);
+    const count = data.questions.filter(({ given, unreadable }) => !given || unreadable).length;
+    tell(count ? say("saved_with_gaps", { count }) : say("saved"), false);
+  }
+
+  function update(fresh) {
+    data = fresh;
+    if (drawn !== data.name) {
+      name.value = drawn = data.name;
+      const list = el("ol", {}, data.questions.map(question));
+      const handIn = el("div.actions", {}, button(say("save"), save, "button.primary"));
+      sheet.replaceChildren(...(data.name ? [list, el("p.code-steps"), handIn] : []));
+    }
+    for (const { key, unreadable } of data.questions) {
+      sheet.querySelector(`[data-question=${key}]`).hidden = !unreadable;
+    }
+    const steps = data.steps.map(([step, label, written]) => {
+      const link = el("a", { href: `?step=${step}`, "data-keep": "push" }, label);
+      return el("span", {}, link, `: ${say(written ? "written" : "not_written")}`);
+    });
+    sheet.querySelector(".code-steps")?.replaceChildren(el("strong", {}, say("code")), ...steps);
+  }
+
+  function onsubmit(event) {
+    event.preventDefault();
+    if (name.value.trim()) store({ name: name.value });
+    else tell(say("no_name"));
+  }
+
+  const [fileName, notebook] = data.notebook;
+  const start = el("button.button", {}, say("start"));
+  root.append(
+    el("form.actions", { onsubmit }, el("label.field", {}, say("name"), name), start),
+    sheet,
+    notice,
+    button(say("notebook"), () => download(new Blob([notebook]), fileName), "quiet"),
+  );
+  name.onchange = () => data.name && name.value.trim() && store({ name: name.value });
+  update(data);
+  return update;
+}

@@ -1,0 +1,1 @@
+"""What `draftlab grade` needs: finding the files, running their code and scoring them."""

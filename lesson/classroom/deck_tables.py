@@ -1,0 +1,87 @@
+"""The tables of a deck's TOML, read key by key. Every complaint names its line."""
+
+import difflib
+import math
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sim.errors import DraftlabError
+
+_HEADER = re.compile(r"\s*\[\[\s*slide\s*\]\]")
+_CURLY = re.compile(r"[=\[,]\s*[“”„«\u2018]|[“”»\u2019]\s*[,\]]?\s*$")
+
+
+@dataclass(frozen=True)
+class Table:
+    values: Mapping[str, Any]
+    lines: Mapping[int, str]  # by number, its header's first
+
+    def error(self, code: str, key: str = "", **values: object) -> DraftlabError:
+        sets_it = re.compile(rf"\s*\[*[\"']?{re.escape(key)}[\"']?\s*[=.\]]")
+        found = (number for number, line in self.lines.items() if key and sets_it.match(line))
+        return DraftlabError(code, line=next(found, min(self.lines, default=1)), key=key, **values)
+
+    def allow(self, keys: Collection[str]) -> None:
+        for key in (each for each in self.values if each not in keys):
+            raise self.error("deck_key", key[:40], choices=nearest(key, keys))
+
+    def need(self, key: str) -> Any:
+        if key not in self.values:
+            raise self.error("deck_missing", key)
+        return self.values[key]
+
+    def text(self, key: str, limit: int, *, needed: bool = False) -> str:
+        value = self.need(key) if needed else self.values.get(key, "")
+        if not isinstance(value, str) or (needed and not value.strip()):
+            raise self.error("deck_text", key)
+        if len(text := value.strip("\n").rstrip()) > limit:
+            raise self.error("deck_too_long", key, count=len(text), limit=limit)
+        return text
+
+    def number(self, key: str, default: float | None = None) -> float:
+        value = self.need(key) if default is None else self.values.get(key, default)
+        if type(value) not in (int, float) or not abs(value) < 1e9 or math.isnan(value):
+            raise self.error("deck_number", key)
+        return float(value)
+
+    def whole(self, key: str, low: int, high: int) -> int | None:
+        value = self.values.get(key)
+        if value is not None and not (type(value) is int and low <= value <= high):
+            raise self.error("deck_whole", key, low=low, high=high)
+        return value
+
+    def flag(self, key: str) -> bool:
+        if not isinstance(value := self.values.get(key, False), bool):
+            raise self.error("deck_flag", key)
+        return value
+
+
+def nearest(typed: str, choices: Collection[str]) -> str:
+    """The likely one, or else them all."""
+    return ", ".join(difflib.get_close_matches(typed.lower(), choices, 1) or choices)
+
+
+def tables(source: str) -> tuple[Table, list[Table]]:
+    """What comes before the first slide, and the slides."""
+    lines = dict(enumerate(source.split("\n"), 1))
+    try:
+        document = tomllib.loads(source)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        found = re.search(r"at line (\d+)", str(error))
+        number = int(found[1]) if found else len(lines)
+        code = "deck_curly_quotes" if _CURLY.search(lines[number]) else "deck_not_toml"
+        raise DraftlabError(code, line=number, text=lines[number].strip()[:60]) from error
+    top, slides = Table(document, lines), document.get("slide", [])
+    if not isinstance(slides, list) or not all(isinstance(each, dict) for each in slides):
+        raise top.error("deck_brackets", "slide")
+    starts, quoted = [], False
+    for number, line in lines.items():
+        starts += [number] * bool(_HEADER.match(line) and not quoted)
+        quoted ^= (line.count('"""') + line.count("'''")) % 2 == 1 and not line.startswith("#")
+    if len(starts) != len(slides):  # as with `slide = [{…}]`
+        return top, [Table(each, lines) for each in slides]
+    spans = zip(slides, starts, [*starts[1:], len(lines) + 1], strict=False)
+    return top, [Table(each, {n: lines[n] for n in range(a, b)}) for each, a, b in spans]

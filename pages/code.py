@@ -1,0 +1,6 @@
+"""`/code`: write the rule in three steps, and hand it in."""
+
+from lesson.exercises.steps import STEPS
+from ui.screens import code
+
+SCREENS = dict.fromkeys(STEPS, code.exercise) | {"homework": code.hand_in}

@@ -1,0 +1,10 @@
+"""`/theory`: the formula, the proof and the loop, for a systems course."""
+
+from ui.kit.steps import screen
+from ui.screens import theory
+
+SCREENS = {
+    "formula": screen(theory.show_formula),
+    "proof": screen(theory.show_proof),
+    "loop": screen(theory.show_loop),
+}

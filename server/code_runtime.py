@@ -1,0 +1,95 @@
+"""The static site's Python and editor, served for /code. No learner's code runs here."""
+
+import logging
+import threading
+from dataclasses import dataclass, field
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from server import access
+from server.presenter_routes import presenter_only
+from server.site import packages, runtime, tools
+from server.web import explained, json_body, texts_of
+from sim.errors import DraftlabError
+
+ROUTE = "lesson-python"
+_FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}  # the path has a digest
+
+
+@dataclass
+class CodeRuntime:
+    files: tools.Files = field(default_factory=dict)
+    settings: dict[str, object] | None = None  # for assets/js/site/worker.js, once it is ready
+    problem: DraftlabError | None = None
+    busy: threading.Lock = field(default_factory=threading.Lock)
+
+    def load_if_cached(self) -> None:
+        if self.settings or not runtime.python_is_cached():
+            return
+        if all(package.is_cached() for package in packages.EDITOR):
+            self.fetch()
+
+    def fetch(self) -> None:
+        if not self.busy.acquire(blocking=False):
+            return
+        try:
+            self.problem = None
+            third_party, ours = (
+                runtime.python_files() | runtime.editor_files(),
+                runtime.exercise_archive(),
+            )
+            vendor, lesson = (
+                f"runtime-{tools.digest(third_party)}/",
+                f"app-{tools.digest({'': ours})}/lesson.bin",
+            )
+            self.files = {vendor + name: file for name, file in third_party.items()} | {
+                lesson: ours
+            }
+            python = (*(vendor + name for name in runtime.PYTHON), lesson)
+            self.settings = {
+                "runtime": vendor,
+                "python": {name: len(self.files[name]) for name in python},
+            }
+        except DraftlabError as error:
+            logging.getLogger(__name__).warning("Python for /code is not ready: %s", error.code)
+            self.problem = error
+        finally:
+            self.busy.release()
+
+
+RUNTIME = CodeRuntime()
+
+
+def routes(base: str) -> list[Route]:
+    return [
+        Route(f"{base}/{ROUTE}/state", explained(_state)),
+        Route(f"{base}/{ROUTE}/fetch", presenter_only(_fetch), methods=["POST"]),
+        Route(f"{base}/{ROUTE}/{{path:path}}", _file),
+    ]
+
+
+async def _state(request: Request) -> Response:
+    await run_in_threadpool(RUNTIME.load_if_cached)
+    # A problem may name the server's files.
+    may_fetch, problem = access.admits(request.cookies), RUNTIME.problem
+    said = texts_of(request).error(problem) if problem and may_fetch else None
+    state = {"settings": RUNTIME.settings, "fetching": RUNTIME.busy.locked(), "problem": said}
+    return JSONResponse(state | {"may_fetch": may_fetch})
+
+
+async def _fetch(request: Request) -> Response:
+    await json_body(request)  # which another site's page cannot send
+    if not RUNTIME.settings:
+        threading.Thread(target=RUNTIME.fetch, daemon=True).start()
+    return JSONResponse({})
+
+
+async def _file(request: Request) -> Response:
+    await run_in_threadpool(RUNTIME.load_if_cached)  # a tab may have outlived a restart
+    if (file := RUNTIME.files.get(path := request.path_params["path"])) is None:
+        return Response(status_code=404)
+    kind = "text/javascript" if path.endswith(".js") else "application/octet-stream"
+    return Response(file, media_type=kind, headers=_FOR_GOOD)

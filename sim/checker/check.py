@@ -1,0 +1,122 @@
+"""A rule passes if the text follows the target, and it accepts as many guesses as the usual rule.
+
+Nothing else is asked of it, so it may toss its coins in any order, or be a better rule altogether.
+"""
+
+import operator
+import reprlib
+import traceback
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from ..rule import Rule
+from . import mistakes
+from .cases import Array, Case, cases
+from .statistics import keep_chances, lengths, surprise, texts
+
+TOO_SELDOM = "accepts_too_seldom"
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Of the token that follows `after`. For `accepts_too_seldom`, of the guesses accepted."""
+
+    got: tuple[float, ...]
+    wanted: tuple[float, ...]
+    after: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    mistake: str | None = None
+    histogram: Histogram | None = None
+    call: str = ""  # the arguments on which it raised, or returned something impossible
+    returned: str = ""
+    error: BaseException | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.mistake is None
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        lines = [self.mistake or "passed", self.call, self.returned and f"→ {self.returned}"]
+        if self.error:
+            lines += traceback.format_exception(self.error)
+        if shown := self.histogram:
+            what = "accepted" if self.mistake == TOO_SELDOM else "token"
+            lines.append(f"after tokens {[*shown.after]}:" if shown.after else "")
+            for n, shares in enumerate(zip(shown.got, shown.wanted, strict=True)):
+                for name, share in zip(("yours", "right"), shares, strict=True):
+                    lines.append(f"{what} {n}  {name} {share:.2f} {'█' * round(40 * share)}")
+        return "\n".join(line.rstrip() for line in lines if line)
+
+
+def check_rule(rule: Rule, seed: int | str = 0) -> Report:
+    """`rule(draft, q, p, coin)` returns (guesses accepted, the token that the target adds)."""
+    random, seldom = Random(seed), Report()
+    for case in [*cases(random)]:
+        counts = _outcomes(rule, case, random)
+        if isinstance(counts, Report):
+            return counts
+        if histogram := _bias(case, counts):
+            return Report(mistakes.name_of(case, counts), histogram)
+        if seldom.passed and (histogram := _shortfall(case, counts)):
+            seldom = Report(TOO_SELDOM, histogram)
+    return seldom
+
+
+def outcome_of(returned: Any, window: int, vocabulary: int) -> tuple[int, int] | None:
+    """As two ints, if it is a pair of whole numbers that could be right."""
+    try:
+        accepted, added = map(operator.index, returned)
+    except (TypeError, ValueError):
+        return None
+    return (accepted, added) if 0 <= accepted <= window and 0 <= added < vocabulary else None
+
+
+def spelled(**arguments: Any) -> str:
+    lines = (f"{name} = {np.round(x, 2).tolist()}" for name, x in arguments.items())
+    return "\n".join(lines).replace("], [", "],\n     [")
+
+
+def _outcomes(rule: Rule, case: Case, random: Random) -> Array | Report:
+    window, size, drafts = case.window, case.vocabulary, case.drafts.tolist()
+    counts = np.zeros((len(drafts), window + 1, size))
+    odds = case.of_guesses(case.q_rows).prod(1).tolist()
+    for n in random.choices(range(len(drafts)), odds, k=case.runs):
+        draft, q, p = drafts[n], case.q_rows[n], case.p_rows[n]
+        try:
+            returned = rule([*draft], q.copy(), p.copy(), random.random)
+        except (Exception, SystemExit) as error:
+            return Report("raised", call=spelled(draft=draft, q=q, p=p), error=error)
+        if not (outcome := outcome_of(returned, window, size)):
+            call = spelled(draft=draft, q=q, p=p)
+            return Report("bad_return", call=call, returned=reprlib.repr(returned))
+        counts[n, *outcome] += 1
+    return counts
+
+
+def _bias(case: Case, counts: Array) -> Histogram | None:
+    """At the first position where there is one, after the text that shows it best."""
+    for k, (got, wanted) in enumerate(texts(case, counts)):
+        if (surprises := surprise(got, wanted, case.runs)).max() > 1:
+            row = int(surprises.max(1).argmax())
+            after = np.unravel_index(row, (case.vocabulary,) * k)
+            shares = got[row] / max(got[row].sum(), 1e-300)
+            return Histogram((*shares.tolist(),), (*case.p[k][row].tolist(),), (*map(int, after),))
+    return None
+
+
+def _shortfall(case: Case, counts: Array) -> Histogram | None:
+    got = counts.sum((0, 2)) / case.runs
+    usual = case.of_guesses(case.q_rows).prod(1) @ lengths(keep_chances(case).cumprod(1))
+    ours, theirs = (each @ np.linspace(0, 1, case.window + 1) for each in (got, usual))
+    if ours < theirs and surprise(ours, theirs, case.runs) > 1:
+        return Histogram((*got.tolist(),), (*usual.tolist(),))
+    return None
