@@ -9,6 +9,7 @@ from benchmarks import (
     decoding,
     drafters,
     footprint,
+    grading,
     lesson_speed,
     llama_cpp,
     log_reading,
@@ -30,6 +31,7 @@ PARTS = (
     "disturbance",
     "logs",
     "site",
+    "grading",
 )
 
 
@@ -80,6 +82,8 @@ def main() -> None:
         classroom.report_votes_beside_logs()
     if "site" in options.parts:
         static_site.report()
+    if "grading" in options.parts:
+        grading.report()
 
 
 if __name__ == "__main__":

@@ -29,15 +29,22 @@ def main(options: Namespace, texts: Texts) -> int:
         n: file for n, file in files.listed(options.path).items() if file.resolve() not in ours
     }
     handed_in = {name: file for name, file in found.items() if files.kind_of(name)}
-    if not handed_in:
-        raise DraftlabError("no_submissions", path=options.path)
-    if options.gradescope and len(handed_in) > 1:
-        raise DraftlabError("gradescope_needs_one", path=options.path, count=len(handed_in))
     for path in outputs:
         check_writable(path)
+    if options.gradescope:  # a student may upload the notebook beside the submission
+        whole = {name: file for name, file in handed_in.items() if files.kind_of(name) == "json"}
+        handed_in = whole or handed_in
+    if not handed_in or (options.gradescope and len(handed_in) > 1):
+        code = "gradescope_needs_one" if handed_in else "no_submissions"
+        error = DraftlabError(code, path=options.path, count=len(handed_in))
+        if options.gradescope:  # or the student would be told nothing
+            write_file(
+                options.gradescope, _for_gradescope(Grade("", "", 0, [], [texts.error(error)]))
+            )
+        raise error
     note(texts("cli.grade.warning"))
     grades = _graded(handed_in, options.seconds, texts)
-    for name in (skipped := [name for name in found if name not in handed_in]):
+    for name in (skipped := [name for name in found if not files.kind_of(name)]):
         note(texts("cli.grade.skipped", file=name))
 
     if options.csv:

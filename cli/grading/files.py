@@ -70,19 +70,13 @@ def _definitions(notebook: str) -> str:
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise DraftlabError("not_a_notebook") from error
     kept = []
-    for cell in (re.sub(r"(?m)^[%!].*", "", each) for each in cells):
+    for cell in (re.sub(r"(?m)^([ \t]*)[%!][%\w].*", r"\1pass", each) for each in cells):
         with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            kept += [
-                ast.get_source_segment(cell, node) or ""
-                for node in ast.parse(cell).body
-                if _defines(node)
-            ]
+            kept += [ast.unparse(node) for node in ast.parse(cell).body if _defines(node)]
     return "\n".join(kept)
 
 
 def _defines(node: ast.stmt) -> bool:
-    if isinstance(node, ast.Assign):  # such as `rng = np.random.default_rng()`
-        return not any(
-            isinstance(n, ast.Call) and isinstance(n.func, ast.Name) for n in ast.walk(node)
-        )
+    if isinstance(node, ast.Assign | ast.AnnAssign):  # such as `rng = default_rng()`
+        return not re.search(r"\b(check_rule|decode|verify)\(", ast.unparse(node))
     return isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)

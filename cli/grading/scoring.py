@@ -72,10 +72,13 @@ def _answers(submission: Submission, texts: Texts) -> Iterator[Part]:
 
 
 def _code(step: str, code: Mapping[str, str], seed: str, seconds: int, texts: Texts) -> Part:
+    """A file of code alone has no `seed`, and may hold experiments that fail here."""
     most, score = STEPS[step].points, 0
     found: dict[str, Any] | str = "not_written"
     if code.get(step, "").strip():
-        found = process.attempt({"step": step, "code": code, "seed": seed}, seconds)
+        found = process.attempt(
+            {"step": step, "code": code, "seed": seed, "lenient": not seed}, seconds
+        )
     if isinstance(found, str):
         said = texts(f"cli.grade.{found}", seconds=seconds, gigabytes=process.GIGABYTES)
     else:

@@ -1,5 +1,6 @@
 """A deck: which slides a class has, in what order. Ours and an instructor's have the same form."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -27,6 +28,11 @@ class Deck:
     slides: tuple[Slide, ...]
     title: str = ""
     minutes: int | None = None
+
+    @cached_property
+    def edition(self) -> int:
+        """It changes with anything in the deck."""
+        return zlib.crc32(repr(self).encode())
 
     @cached_property
     def polls(self) -> Mapping[str, Question]:

@@ -59,9 +59,11 @@ def _slide(table: Table, name: str, show: str) -> Slide:
     limits, (make_poll, poll_keys) = _WORDS.get(show, {}), _POLLS.get(show, (None, ()))
     table.allow((*_KEYS, *limits, *poll_keys, *(own_polls.SHARED_KEYS if make_poll else ())))
     words = {k: table.text(k, most, needed=not n) for n, (k, most) in enumerate(limits.items())}
-    lines = f"{words.get('text', '')}\n{words.get('code', '')}".splitlines()
-    if (count := sum(len(line) // _LINE + 1 for line in lines if line.strip())) > _MOST_LINES:
-        raise table.error("deck_lines", "text", count=count, limit=_MOST_LINES)
+    prose, code = (words.get(key, "").splitlines() for key in ("text", "code"))
+    count = sum(len(line) // _LINE + 1 for line in (*filter(str.strip, prose), *code))
+    if count > _MOST_LINES:
+        longer = "code" if len(code) > len(prose) else "text"
+        raise table.error("deck_lines", longer, count=count, limit=_MOST_LINES)
     poll = make_poll(table) if make_poll else None
     return Slide(
         name,
@@ -70,6 +72,6 @@ def _slide(table: Table, name: str, show: str) -> Slide:
         table.text("notes", _LONGEST_NOTES) if "notes" in table.values else None,
         words,
         poll,
-        own_polls.stored_name(name, poll) if poll else None,
+        own_polls.stored_name(table.text("name", 40) or show, poll) if poll else None,
         table.flag("revote"),
     )

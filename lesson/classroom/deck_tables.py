@@ -71,7 +71,7 @@ def tables(source: str) -> tuple[Table, list[Table]]:
         document = tomllib.loads(source)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         found = re.search(r"at line (\d+)", str(error))
-        number = int(found[1]) if found else len(lines)
+        number = _where_it_opens(lines, int(found[1]) if found else len(lines))
         code = "deck_curly_quotes" if _CURLY.search(lines[number]) else "deck_not_toml"
         raise DraftlabError(code, line=number, text=lines[number].strip()[:60]) from error
     top, slides = Table(document, lines), document.get("slide", [])
@@ -85,3 +85,19 @@ def tables(source: str) -> tuple[Table, list[Table]]:
         return top, [Table(each, lines) for each in slides]
     spans = zip(slides, starts, [*starts[1:], len(lines) + 1], strict=False)
     return top, [Table(each, {n: lines[n] for n in range(a, b)}) for each, a, b in spans]
+
+
+def _where_it_opens(lines: Mapping[int, str], failed: int) -> int:
+    """A text or a list that is never closed fails only further down."""
+    opened = None
+    for number in range(1, failed + 1):
+        line = lines[number]
+        if opened and re.match(r"""\s*\w+\s*=\s*("{3}|'{3})\s*$""", line):
+            return opened  # the next text's opening has been taken for its end
+        if len(re.findall("\"{3}|'{3}", line)) % 2 and not line.startswith("#"):
+            opened = None if opened else number
+    keys = [n for n in range(1, failed) if re.match(r"\s*\w+\s*=", lines[n])]
+    since = "".join(lines[n] for n in range(keys[-1], failed)) if keys else ""
+    if re.match(r"\s*\w+\s*=\s*\[", since) and "]" not in since:
+        return keys[-1] if re.match(r"\s*(\w+\s*=|\[|$)", lines[failed]) else failed
+    return opened or failed

@@ -3,6 +3,7 @@
 python -m lesson.exercises.attempt REQUEST RESULT reads and writes the JSON of `respond` as files.
 """
 
+import ast
 import io
 import json
 import sys
@@ -11,6 +12,7 @@ import warnings
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from random import Random
 from types import FrameType, ModuleType
@@ -42,12 +44,15 @@ class _Printed(io.StringIO):
 
 
 def respond(request: str) -> str:
-    """It has `step`, `code` by step, `seed`, and for the stage two lists of `words`."""
+    """It has `step`, `code` by step, `seed`, and for the stage two lists of `words`.
+
+    If it is `lenient`, an error outside the function does not count.
+    """
     asked, printed = json.loads(request), _Printed()
     step, run = STEPS[asked["step"]], None
     with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # 0 / 0 in a residual that is not used
-        function = _defined(asked["step"], asked["code"])
+        function = _defined(asked["step"], asked["code"], asked.get("lenient", False))
         if isinstance(function, Report):
             report = function
         elif _borrows(function, asked["step"]):
@@ -57,10 +62,11 @@ def respond(request: str) -> str:
             if asked.get("words") and not report.error:
                 with suppress(Exception, SystemExit):  # the report says what is wrong
                     run = _played(step.as_rule(function), Story(*asked["words"]))
+    mistake, values = _explained(report, asked["step"])
     return json.dumps(
         {
-            "mistake": report.mistake,
-            "values": {"function": step.function, "returned": report.returned} | _where(report),
+            "mistake": mistake,
+            "values": values,
             "histogram": report.histogram and asdict(report.histogram),
             "call": report.call,
             "printed": printed.getvalue(),
@@ -69,7 +75,7 @@ def respond(request: str) -> str:
     )
 
 
-def _defined(step: str, code: Mapping[str, str]) -> Function | Report:
+def _defined(step: str, code: Mapping[str, str], lenient: bool) -> Function | Report:
     # In a browser the package has no such name, and code from the notebook imports it.
     sys.modules.setdefault("draftlab", ModuleType("draftlab")).sim = sim  # type: ignore[attr-defined]
     sys.modules["draftlab.sim"] = sim
@@ -77,22 +83,41 @@ def _defined(step: str, code: Mapping[str, str]) -> Function | Report:
     names = vars(module)
     names |= {"np": np, "draw": sim.draw}
     for earlier in STEPS[step].builds_on:
-        with suppress(Exception, SystemExit):  # this step may not need it
-            exec(compile(code.get(earlier, ""), f"<{earlier}>", "exec", optimize=0), names)
-    try:
-        exec(compile(code[step], _FILE, "exec", optimize=0), names)
-    except (Exception, SystemExit) as error:
-        return Report("raised", error=error)
+        if broken := _run(code.get(earlier, ""), f"<{earlier}>", names):
+            names[STEPS[earlier].function] = partial(_throw, broken)  # this step may not call it
+    error = _run(code[step], _FILE, names)
     function = names.get(STEPS[step].function)
+    if error and not (lenient and callable(function)):
+        return Report("raised", error=error)
     return function if callable(function) else Report("not_defined")
+
+
+def _run(source: str, file: str, names: dict[str, Any]) -> BaseException | None:
+    """Statement by statement, so that one that fails stops no other. Returns the first error."""
+    first = None
+    try:
+        body = ast.parse(source, file).body
+    except (SyntaxError, ValueError, RecursionError) as error:
+        return error
+    future = [each for each in body if getattr(each, "module", None) == "__future__"]
+    for statement in body:
+        try:
+            exec(compile(ast.Module([*future, statement], []), file, "exec", optimize=0), names)
+        except (Exception, SystemExit) as error:
+            first = first or error
+    return first
+
+
+def _throw(error: BaseException, *_: object) -> None:
+    raise error
 
 
 def _borrows(function: Function, step: str) -> bool:
     """Whether one call of it runs Draftlab's own answer."""
-    ours, ran = (sim.rule.__file__, STEPS[step].function), []
+    ours, ran = [(sim.rule.__file__, name) for name in ("verify", STEPS[step].function)], []
 
     def watch(frame: FrameType, *_: object) -> None:
-        ran.append((frame.f_code.co_filename, frame.f_code.co_name) == ours)
+        ran.append((frame.f_code.co_filename, frame.f_code.co_name) in ours)
 
     def once(*arguments: object) -> None:
         sys.setprofile(watch)
@@ -116,18 +141,23 @@ def _played(rule: Rule, story: Story) -> dict[str, Any]:
     return {"plain": lane(None), "rounds": lane(_DRAFTER)}
 
 
-def _where(report: Report) -> dict[str, object]:
+def _explained(report: Report, step: str) -> tuple[str | None, dict[str, object]]:
+    """The mistake, and the values for its words. An error may lie in an earlier step's code."""
+    values: dict[str, object] = {"function": STEPS[step].function, "returned": report.returned}
     if (error := report.error) is None:
-        return {}
-    lines = [
-        n
-        for frame, n in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == _FILE
-    ]
-    said = f"{type(error).__name__}: {error}"
+        return report.mistake, values
+    places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
+    said = str(error)
     if isinstance(error, SyntaxError):
-        lines, said = [error.lineno or 1], f"{type(error).__name__}: {error.msg}"
-    return {"line": lines[-1] if lines else 1, "error": said[:300]}
+        places, said = [*places, (error.filename or _FILE, error.lineno or 1)], error.msg
+    earlier = {f"<{name}>": STEPS[name].function for name in STEPS[step].builds_on}
+    file, line = [(_FILE, 1), *(each for each in places if each[0] in (_FILE, *earlier))][-1]
+    values |= {"line": line, "error": f"{type(error).__name__}: {said}"[:300]}
+    if isinstance(error, NameError) and error.name in earlier.values():
+        return "earlier_missing", values | {"function": error.name}
+    if file in earlier:
+        return "earlier_raised", values | {"function": earlier[file]}
+    return report.mistake, values
 
 
 if __name__ == "__main__":

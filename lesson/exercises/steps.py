@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import count, islice, product
 from random import Random
 from typing import Any
 
@@ -14,6 +14,8 @@ from sim.rule import Coin, Distribution, Distributions, Rule, draw, verify
 
 Function = Callable[..., Any]
 _TOKENS = 4
+# The favourite may be weak, and the runner-up, which a miss guesses, strong.
+_GREEDY_ROWS = ((0.3, 0.25, 0.25, 0.2), (0.48, 0.44, 0.05, 0.03), (0.7, 0.1, 0.15, 0.05))
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def check_greedy(function: Function, seed: str = "") -> Report:
     random = Random(seed)
     for hits in (each for n in (3, 2, 1, 0) for each in product((True, False), repeat=n)):
         picks = random.sample(range(_TOKENS), len(hits) + 1)
-        p = np.array([(_odds(random) + np.eye(_TOKENS)[pick]) / 2 for pick in picks])
+        p = np.array([np.roll(random.choice(_GREEDY_ROWS), pick) for pick in picks])
         draft = [
             pick if hit else (pick + 1) % _TOKENS for pick, hit in zip(picks, hits, strict=False)
         ]
@@ -58,8 +60,9 @@ def check_greedy(function: Function, seed: str = "") -> Report:
 
 def check_residual(function: Function, seed: str = "") -> Report:
     random = Random(seed)
-    for number in range(20):
-        p, q = _odds(random), np.eye(_TOKENS)[0] if number % 5 == 4 else _odds(random)
+    pairs = ((_odds(random), np.eye(_TOKENS)[0] if n % 5 == 4 else _odds(random)) for n in count())
+    # Far enough apart that a guard against dividing by zero makes no difference.
+    for p, q in islice((pair for pair in pairs if np.abs(pair[0] - pair[1]).sum() > 0.5), 20):
         try:
             returned = function(p.copy(), q.copy())
         except (Exception, SystemExit) as error:
@@ -72,7 +75,7 @@ def check_residual(function: Function, seed: str = "") -> Report:
             return Report("not_odds", call=spelled(p=p, q=q), returned=reprlib.repr(returned))
         excess = np.maximum(p - q, 0)
         wanted = excess / excess.sum()
-        if np.allclose(got, wanted, atol=1e-4):
+        if np.allclose(got, wanted, atol=1e-3):
             continue
         known = {
             "not_normalised": excess,

@@ -63,7 +63,14 @@ class Progress:
         answers = [*imported.answers.items(), *self.answers.items()]
         cards = sorted([*imported.cards.items(), *self.cards.items()], key=lambda c: c[1].reviewed)
         work = imported.work | self.work
+        for key in (key for key in imported.work if key.startswith("code.")):
+            work[key] = _both(work[key], imported.work[key])
         return replace(self, answers=_last_of_each(answers), cards=_last_of_each(cards), work=work)
+
+
+def _both(ours: str, theirs: str) -> str:
+    """Two versions of some code. The imported one comes last, and so is the one that runs."""
+    return ours if theirs in ours else theirs if ours in theirs else f"{ours}\n\n{theirs}"
 
 
 def _last_of_each(entries: list[tuple[str, Attempted]]) -> dict[str, Attempted]:

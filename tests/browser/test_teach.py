@@ -246,6 +246,13 @@ def test_live_steps_are_warm_guarded_and_one_key_from_a_recording(visit, tmp_pat
         expect(page.locator(".view-race .badge")).to_have_text("Live")
         expect(page.get_by_test_id("finding-seconds")).to_have_text(seconds)  # the same run
 
+        click(page, "code/ready", "PageUp")
+        page.get_by_role("textbox").click()
+        page.keyboard.type("for fun <b>\n")  # with letters that are the presenter's keys
+        arrived(page, "code/run")
+        expect(page.locator(".view-race .badge")).to_have_text("Live")
+        expect(page.locator(".view-race")).to_contain_text("for fun <b>")
+
         page.goto("./teach?step=game")
         expect(page.get_by_role("textbox")).to_be_focused()
         page.keyboard.type("before.\nand ")  # typing goes on while the guess is judged

@@ -16,6 +16,9 @@ from tests import rules
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "submission-v1.json"
 PERFECT = SUBMISSION_FORMAT.loads(FIXTURE.read_bytes())
 RIGHT = rules.RESIDUAL + rules.VERIFY
+EXPERIMENTS = "import not_installed\nh = report.histogram\nONE: int = int(1)\n" + RIGHT.replace(
+    "p[-1]", "p[-ONE]"
+)
 
 
 def graded(capsys, path, *options):
@@ -34,7 +37,7 @@ def test_each_trouble_costs_only_its_own_row(capsys, tmp_path):
     copied = replace(PERFECT, name="=cmd|' /C calc'!A0", code={})
     claims = json.loads(SUBMISSION_FORMAT.dumps(copied)) | {"right": True, "score": 20}
     solved = json.loads(notebook.notebook(texts_for("en")))
-    solved["cells"].append({"cell_type": "code", "source": ["%time 1\n", RIGHT, "input()"]})
+    solved["cells"].append({"cell_type": "code", "source": ["%time 1\n", EXPERIMENTS, "input()"]})
     handed_in = {
         "doejo_LATE_12_345_verify-1.py": (
             RIGHT.replace("\n", "\r\n").encode("utf-16"),
@@ -104,4 +107,6 @@ def test_whose_file_it_is(name, student):
 
 def test_nothing_to_grade_is_an_error(capsys, tmp_path):
     assert [run(["grade", str(path)]) for path in (tmp_path, tmp_path / "absent")] == [2, 2]
+    assert run(["grade", str(tmp_path), "--gradescope", str(tmp_path / "results.json")]) == 2
+    assert "no submission" in json.loads((tmp_path / "results.json").read_text())["output"]
     assert "unpack it first" in capsys.readouterr().err

@@ -60,6 +60,10 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, encoding, newline)
         ("answer = 1.75", "answer = 9", "deck_out_of_reach", 40),
         ('question = "Was this clear?"\n', "", "deck_missing", 44),
         ("Say <b>", "Say" * 99, "deck_too_long", 51),
+        ("in it\n'''", "in it", "deck_not_toml", 13),
+        ("keep(x)\n'''", "keep(x)", "deck_not_toml", 18),
+        ('them"]', 'them"', "deck_not_toml", 29),
+        ("    keep(x)", "\n" * 40 + "x", "deck_lines", 18),
         ("- One", "- A\n" * 12, "deck_lines", 13),
         ('[[slide]]\nshow = "end"', '[[slides]]\nshow = "end"', "deck_key", 57),
     ],
@@ -147,6 +151,11 @@ def test_votes_keep_their_wording_when_the_deck_changes(tmp_path, texts):
         ("bonus", "'=Every", "0", "0"),
         ("bonus", "'=Each ", "1", "1"),
     ]
+
+
+def test_a_poll_keeps_its_votes_when_another_is_put_before_it():
+    another = '[[slide]]\nshow = "choice"\nquestion = "New?"\noptions = [1, 2]\n[[slide]]'
+    assert OWN.polls.keys() < parse(SOURCE.replace("[[slide]]", another, 1), KINDS).polls.keys()
 
 
 def test_a_slip_while_editing_keeps_the_last_good_deck(tmp_path, monkeypatch):

@@ -33,6 +33,7 @@ def test_what_each_attempt_is_told():
         ("verify", starter["verify"], "accepts_everything"),
         ("greedy", greedy.replace("p[-1]", "p[0]"), "wrong_bonus"),
         ("greedy", greedy.replace("i, p[i].argmax()", "i, token"), "wrong_correction"),
+        ("greedy", greedy.replace("token != p[i].argmax()", "p[i][token] < 0.5"), "wrong_count"),
         ("greedy", "verify_greedy = 3", "not_defined"),
         ("greedy", greedy.replace("return len", "len"), "bad_return"),
         ("residual", residual.replace(" / left.sum()", ""), "not_normalised"),
@@ -60,6 +61,21 @@ def test_what_each_attempt_is_told():
         False,
         False,
     )
+
+
+def test_an_error_in_the_residual_is_told_as_one():
+    residuals = ["", "\ndef residual(p q):", "def residual(p, q):\n\n    return 1 / 0"]
+    asked = [
+        {"step": "verify", "code": rules.SOLVED | {"residual": r}, "seed": ""} for r in residuals
+    ]
+    command = [sys.executable, "-c", RESPOND]
+    told = json.loads(subprocess.check_output(command, input=json.dumps(asked).encode(), cwd=ROOT))
+    assert [each["mistake"] for each in told] == [
+        "earlier_missing",
+        "earlier_raised",
+        "earlier_raised",
+    ]
+    assert [each["values"]["line"] for each in told[1:]] == [2, 3]
 
 
 @pytest.mark.parametrize("language", languages())

@@ -31,7 +31,8 @@ def test_version_2_opens_whole_and_an_import_keeps_the_code_that_is_here():
     progress = PROGRESS_FORMAT.loads(content)
     assert json.loads(PROGRESS_FORMAT.dumps(progress)) == json.loads(content)
     merged = Progress(work={"code.verify": "mine"}).merged(progress)
-    assert merged.work == progress.work | {"code.verify": "mine"}
+    assert merged.work == progress.work | {"code.verify": f"mine\n\n{progress.work['code.verify']}"}
+    assert merged.merged(progress) == merged
 
 
 def test_a_locked_answer_stays_until_it_is_reopened():

@@ -114,6 +114,7 @@ def present(kinds: Kinds) -> None:
         on_action=_keep_scale,
         presses=presses(deck, kinds),
         at=[slide.name, name],
+        edition=deck.edition,
         resume=resume,
         clock=clock(deck, slide, texts),
         problem=host.deck_problem and texts.error(host.deck_problem),

@@ -29,5 +29,6 @@ def show(kinds: Kinds) -> None:
         texts=["teach.presenter", "teach.deck", "teach.count"],
         presses=deck.presses(chosen, kinds),
         slides=slides,
+        edition=chosen.edition,
         phones=bool(here().host.classroom) and not here().host.in_browser,
     )

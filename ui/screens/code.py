@@ -25,6 +25,9 @@ def exercise(step: Step) -> None:
             work.code_key(step.name), action["code"], homework.LONGEST_CODE
         ),
         step=step.name,
+        seed=homework.case_of(name)
+        if (name := progress_store.progress().work.get(work.NAME))
+        else "",
         starter=texts.entries[f"code.{step.name}.starter"],
         code={
             name: code[name] for name in (step.name, *STEPS[step.name].builds_on) if name in code

@@ -66,7 +66,7 @@ export default function ({ root, data, t, send, signal }) {
     const key = !isTyping(event) && isPlainKey(event) ? event.key.toLowerCase() : "";
     if (by && !event.altKey && !event.ctrlKey && !event.metaKey) {
       if (!event.repeat) move(by);
-    } else if (field && key.length === 1 && !"rfn ".includes(key)) return field.focus();
+    } else if (field && key.length === 1 && !"rf ".includes(key)) return field.focus();
     else if (data.falls_back && FALLBACK_KEYS.includes(key)) toggleRecording();
     else if (key === "f") toggleFullScreen();
     else if (key === "n") openPresenter();
@@ -113,6 +113,7 @@ export default function ({ root, data, t, send, signal }) {
 
   function update(fresh) {
     data = fresh;
+    root.dataset.edition = data.edition;
     root.dataset.at = data.at.join("/");
     fill.style.width = `${(100 * indexOf(...data.at)) / (data.presses.length - 1)}%`;
     warn(data.problem && t("teach.deck.unchanged", data));

@@ -57,7 +57,7 @@ export default function ({ root, data, t, send, signal }) {
     const tell = (phase, share) =>
       result.replaceChildren(el("p.waiting", {}, t(`code.python.${phase}`, { share })));
     const request = { step: data.step, code: { ...data.code, [data.step]: text } };
-    const asked = { ...request, seed: "", words: data.words };
+    const asked = { ...request, seed: data.seed, words: data.words };
     attempt(where, asked, tell, running.signal).then((found) => {
       [running, checked, run.textContent] = [null, text, say("run")];
       if (signal.aborted) return;

@@ -18,7 +18,7 @@ export default function ({ root, data, t, send }) {
   function question({ key, text, given }) {
     const input = el("input", { type: "text", inputmode: "decimal", maxlength: longestAnswer });
     const owner = data.name;
-    input.value = given;
+    input.value = input.defaultValue = given;
     input.onchange = () => store({ name: owner, question: key, given: input.value });
     const warning = el(
       "p.notice.problem",
@@ -46,8 +46,13 @@ export default function ({ root, data, t, send }) {
       const handIn = el("div.actions", {}, button(say("save"), save, "button.primary"));
       sheet.replaceChildren(...(data.name ? [list, el("p.code-steps"), handIn] : []));
     }
-    for (const { key, unreadable } of data.questions) {
-      sheet.querySelector(`[data-question=${key}]`).hidden = !unreadable;
+    for (const { key, given, unreadable } of data.questions) {
+      const warning = sheet.querySelector(`[data-question=${key}]`);
+      const input = warning.parentElement.querySelector("input");
+      warning.hidden = !unreadable;
+      // Another tab may have changed it. What has been typed here and not stored comes first.
+      if (input.value.trim() === input.defaultValue) input.value = given;
+      input.defaultValue = given;
     }
     const steps = data.steps.map(([step, label, written]) => {
       const link = el("a", { href: `?step=${step}`, "data-keep": "push" }, label);

@@ -1,4 +1,5 @@
 // The presenter's window. It reads the projector's window and presses its keys: see deck.js.
+import { refresh } from "../lib/channel.js";
 import { button, el } from "../lib/dom.js";
 import { go, withQuery } from "../lib/location.js";
 import { isPlainKey, watchCount } from "../lib/requests.js";
@@ -6,7 +7,7 @@ import { keep, recall } from "../lib/storage.js";
 
 const LOOK_MILLISECONDS = 150;
 const FORWARDED = ["PageDown", "PageUp", "ArrowRight", "ArrowLeft", "r", "b", "."];
-let projector = window.opener;
+let [projector, askedFor] = [window.opener, null];
 
 function deckOnTheWall() {
   try {
@@ -72,6 +73,9 @@ export default function ({ root, data, t, signal }) {
       const url = withQuery({ cut });
       if (!cut) url.searchParams.delete("cut");
       go(url, { replace: true });
+    } else if (deck && ![`${data.edition}`, askedFor].includes(deck.dataset.edition)) {
+      askedFor = deck.dataset.edition; // the deck's file has changed
+      refresh();
     }
     if (deck?.dataset.at !== shown || !now.firstChild) {
       if (shown && deck) started ??= keep("class-started", Date.now());
