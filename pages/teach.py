@@ -86,7 +86,12 @@ KINDS = {
     "choice": Kind(show_poll, _ASKED),
     "slider": Kind(show_poll, _ASKED),
 }
-_VIEWS = {"slides": deck.present, "presenter": presenter.show, "handout": handout.show}
+_VIEWS = {
+    "slides": deck.present,
+    "presenter": presenter.show,
+    "preview": partial(deck.present, preview=True),
+    "handout": handout.show,
+}
 
 
 def teach(_: Step) -> None:

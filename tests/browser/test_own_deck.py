@@ -88,10 +88,13 @@ def test_the_presenters_window_follows_and_drives_the_projector(visit):
     notes = opened.value
     expect(notes.locator(".now")).to_contain_text("How would you make it lose?", timeout=90_000)
     expect(notes.locator(".side")).to_contain_text("Break-even")
+    coming = notes.frame_locator("iframe")
+    expect(coming.locator(".question")).to_contain_text("The speedup dies", timeout=90_000)
     notes.keyboard.press("PageDown")
     arrived(page, "breakeven/vote")
     expect(notes.locator(".answer")).to_contain_text("52% to 62%")
     expect(page.locator("body")).not_to_contain_text("57%")
+    expect(coming.locator("h1")).to_have_text("Convince your neighbour")
     page.reload()
     arrived(page, "breakeven/vote")
     click(page, "breakeven/discuss")

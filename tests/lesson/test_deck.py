@@ -133,6 +133,14 @@ def test_a_decks_words_stay_text_and_no_answer_shows_early():
     assert "supplies the correction" in Tab("teach?view=handout&answers=1", deck=OWN).text
 
 
+def test_a_preview_opens_no_vote():
+    room = StoredClassroom(OWN)
+    for view, rounds in {"preview": 0, "presenter": 0, "handout": 0, "slides": 1}.items():
+        with room.opened(None):
+            Tab(f"teach?view={view}&step=bonus", deck=OWN, classroom=room)
+            assert len(room.tallies(OWN.slides[2].poll_name)) == rounds
+
+
 def test_a_prompt_that_cannot_be_run_is_not_passed_off_as_recorded():
     for address in ("step=live&beat=run", "cut=50&step=code&beat=run&ask=Hi"):
         race = Tab(f"teach?{address}", deck=OWN).views["race"]["data"]

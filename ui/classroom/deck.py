@@ -48,6 +48,7 @@ class Beat:
     name: str
     recorded: bool
     resume: dict[str, str] | None  # on a bare /teach: the query of an unfinished class's slide
+    preview: bool
 
     @property
     def poll(self) -> str | None:
@@ -91,7 +92,8 @@ def clock(deck: Deck, slide: Slide, texts: Texts) -> str:
     return texts("teach.deck.clock", minute=slide.minute, cut=deck.minutes)
 
 
-def present(kinds: Kinds) -> None:
+def present(kinds: Kinds, *, preview: bool = False) -> None:
+    """A `preview` is for the presenter's window. It moves no phone and runs no model."""
     texts, host, deck = current_texts(), here().host, chosen_deck()
     offered = {each.name: each for each in deck.slides}
     slide = offered[url.one_of("step", offered) or deck.slides[0].name]
@@ -99,8 +101,11 @@ def present(kinds: Kinds) -> None:
     name = url.one_of("beat", beats := kind.beats_of(slide)) or beats[0]
     # Only the welcome offers to resume.
     resume = None if "step" in host.query or slide.show != "welcome" else _place_to_resume()
-    beat = Beat(deck, slide, kind, name, url.one_of("source", ["recorded"]) is not None, resume)
-    session = live_session()
+    recorded = preview or url.one_of("source", ["recorded"]) is not None
+    beat, session = Beat(deck, slide, kind, name, recorded, resume, preview), live_session()
+    if preview:
+        with group("slide"):
+            return kind.show(beat)
     # Not by a bare /teach, unless that is a vote: another tab must not close one by opening.
     if here().arrived and ("step" in host.query or beat.is_open):
         beat.tell_the_phones()

@@ -26,7 +26,7 @@ def show_poll(beat: Beat) -> None:
     with suppress(DraftlabError):  # the count warns of it, and a class goes on without its votes
         tallies = room.tallies(name) if room else []
     _BEATS[beat.name](name, beat.deck.polls[name], tallies)
-    if room:
+    if room and not beat.preview:
         _show_count(beat, name, room, tallies)
 
 

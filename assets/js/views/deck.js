@@ -55,8 +55,8 @@ export default function ({ root, data, t, send, signal }) {
 
   function openPresenter() {
     const url = withQuery({ view: "presenter" });
-    ["step", "beat"].forEach((name) => url.searchParams.delete(name));
-    open(url, "draftlab-presenter", "popup,width=1000,height=640");
+    ["step", "beat", "ask"].forEach((name) => url.searchParams.delete(name));
+    open(url, "draftlab-presenter", "popup,width=1000,height=720");
   }
 
   function onKey(event) {

@@ -17,9 +17,35 @@ function deckOnTheWall() {
   }
 }
 
+// The next slide itself, small. It is moved without a reload, and can never take the keyboard.
+function preview() {
+  const frame = el("iframe", { width: 1280, height: 720, tabindex: -1, title: "" });
+  const element = el("div.preview", { "aria-hidden": "true" }, frame);
+  let [wanted, loaded] = [null, false];
+  function move() {
+    frame.contentWindow.history.replaceState(null, "", wanted);
+    frame.contentWindow.dispatchEvent(new frame.contentWindow.PopStateEvent("popstate"));
+  }
+  frame.addEventListener("load", () => {
+    if (!(loaded = frame.contentWindow.location.search !== "")) return;
+    frame.contentDocument.documentElement.inert = true;
+    if (frame.contentWindow.location.search !== wanted.search) move();
+  });
+  function show([step, beat] = []) {
+    if ((element.hidden = !step)) return;
+    wanted = withQuery({ view: "preview", step, beat });
+    if (loaded) move();
+    else if (!frame.src) frame.src = wanted;
+  }
+  return { element, show };
+}
+
 export default function ({ root, data, t, signal }) {
   const say = (key, values) => t(`teach.presenter.${key}`, values);
-  const [now, side] = [el("section.now"), el("section.side")];
+  const [now, coming, answer] = [el("section.now"), el("p.caption"), el("div.answer")];
+  const small = preview();
+  const following = el("div", {}, el("h3", {}, say("next")), coming, small.element);
+  const side = el("section.side", {}, following, answer);
   const [time, pace, votes] = [el("strong", { role: "timer" }), el("span"), el("span")];
   let [shown, slide, started] = [undefined, null, recall("class-started")];
 
@@ -46,10 +72,11 @@ export default function ({ root, data, t, signal }) {
   function draw(at) {
     const index = data.presses.findIndex((each) => each.join("/") === at);
     slide = data.slides[data.presses[index]?.[0]];
+    side.hidden = !slide;
     if (!slide) {
       const opener = button(say("open"), openProjector, "button.primary");
       now.replaceChildren(el("p.notice", { role: "status" }, say("no_projector")), opener);
-      return side.replaceChildren();
+      return;
     }
     const [label, beat] = named(index);
     const notes = slide.notes.map(([title, text]) =>
@@ -57,13 +84,17 @@ export default function ({ root, data, t, signal }) {
     );
     now.replaceChildren(el("p.aside", {}, slide.clock, beat && ` · ${beat}`), el("h2", {}, label));
     now.append(...notes);
-    const [next, nextBeat] = data.presses[index + 1] ? named(index + 1) : [say("last")];
+    const next = data.presses[index + 1];
+    coming.textContent = next
+      ? named(index + 1)
+          .filter(Boolean)
+          .join(" · ")
+      : say("last");
+    small.show(next);
     const [question, right, why] = slide.answer ?? [];
-    const answer = [el("p", {}, question), el("p.caption", {}, right), el("p", {}, why)];
-    side.replaceChildren(
-      el("div", {}, el("h3", {}, say("next")), el("p.caption", {}, next), el("p", {}, nextBeat)),
-      slide.answer ? el("div.answer", {}, el("h3", {}, say("answer")), answer, votes) : "",
-    );
+    const said = [el("p", {}, question), el("p.caption", {}, right), el("p", {}, why)];
+    answer.hidden = !slide.answer;
+    answer.replaceChildren(el("h3", {}, say("answer")), ...said, votes);
   }
 
   function look() {
@@ -83,8 +114,8 @@ export default function ({ root, data, t, signal }) {
     }
     const seconds = started ? Math.floor((Date.now() - started) / 1000) : 0;
     time.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    const following = Object.values(data.slides).find(({ minute }) => minute > slide?.minute);
-    const count = Math.floor(seconds / 60) - (following?.minute ?? Infinity);
+    const later = Object.values(data.slides).find(({ minute }) => minute > slide?.minute);
+    const count = Math.floor(seconds / 60) - (later?.minute ?? Infinity);
     pace.textContent = slide?.minute !== null && count > 0 ? say("behind", { count }) : "";
   }
 
