@@ -22,8 +22,8 @@ def main(options: Namespace, texts: Texts) -> int:
     try:
         verdict = log_verdict.explain(summary, options.window, options.draft_cost)
     except DraftlabError as error:
-        if error.code == "log_needs_window":
-            raise DraftlabError("log_needs_window_flag", **error.values) from error
+        if error.code.startswith("log_needs_"):
+            raise DraftlabError(f"{error.code}_flag", **error.values) from error
         raise
     if options.json:
         say_json(asdict(verdict))
@@ -31,7 +31,8 @@ def main(options: Namespace, texts: Texts) -> int:
     say(texts("cli.log_figures", **asdict(verdict)))
     for sentence in log_verdict.sentences(verdict, texts):
         say(sentence)
-    say(texts("cli.log_simulator", **asdict(verdict), query=_simulator_query(verdict)))
+    if verdict.fits_the_simulator:
+        say(texts("cli.log_simulator", **asdict(verdict), query=_simulator_query(verdict)))
     return 0
 
 

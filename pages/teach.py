@@ -1,10 +1,11 @@
 """`/teach`: the slides that a deck can name. After changing one, run `python -m cli.answer_key`."""
 
+from collections.abc import Callable
 from functools import partial
 
 from lesson.questions.bets import TOKENS_CHECKED
 from ui.classroom import deck, handout, presenter, slides
-from ui.classroom.deck import VOTING_TWICE, Kind
+from ui.classroom.deck import VOTING_TWICE, Kind, Kinds
 from ui.classroom.slides import figure, live_run
 from ui.classroom.votes import show_poll
 from ui.drawing import here
@@ -86,7 +87,7 @@ KINDS = {
     "choice": Kind(show_poll, _ASKED),
     "slider": Kind(show_poll, _ASKED),
 }
-_VIEWS = {
+_VIEWS: dict[str, Callable[[Kinds], None]] = {
     "slides": deck.present,
     "presenter": presenter.show,
     "preview": partial(deck.present, preview=True),

@@ -46,7 +46,7 @@ def break_even_acceptance(
     return acceptance_behind(cost, window) if cost < window + 1 else None
 
 
-def acceptance_behind(expected: float, window: int) -> float:
+def acceptance_behind(expected: float, window: float) -> float:
     """The α at which chains of this length give `expected` tokens per pass."""
     if expected <= 1:
         return 0.0

@@ -7,7 +7,7 @@ from typing import Literal
 from sim import limits
 from sim.records.documents import Format
 
-EngineName = Literal["vllm", "sglang", "llama.cpp"]
+EngineName = Literal["vllm", "sglang", "llama.cpp", "lmstudio", "tensorrt-llm"]
 Windows = tuple[int, ...] | None  # the fixed windows that fit; None: any
 _LINES_FOR_A_RESTART = 3  # fewer that agree on another window may be chance
 _FULL_ENOUGH = 0.98  # a text's last round drafts less, which lowers the mean draft a little
@@ -16,19 +16,28 @@ _FULL_ENOUGH = 0.98  # a text's last round drafts less, which lowers the mean dr
 @dataclass
 class Summary:
     engine: EngineName
-    positions: int = 0  # how many per-position rates each line has
+    positions: int = 0  # the window, where the log states it
     windows: Windows = None
+    tree: bool = False
+    sparse: bool = False  # it drafts by lookup
+    seconds: float = 0.0  # that each throughput covers
     # From here on, sums.
     lines: int = 0
-    other_lines: int = 0  # of another engine or window, earlier in the log
-    accepted: int = 0
-    drafted: int = 0
-    unverified: int = 0
-    rounds: float = 0.0  # behind the lines that give a length
-    drafted_in_unknown_rounds: int = 0
-    length_sum: float = 0.0  # SGLang gives no counts
+    other_lines: int = 0  # of another model or setting
+    accepted: float = 0
+    drafted: float = 0
+    unverified: float = 0
+    rounds: float = 0.0  # passes with a draft, behind the lines that tell them
+    drafted_in_unknown_rounds: float = 0
+    tokens: float = 0  # of all passes, where the log counts them
+    throughput: float = 0  # or gives them per second
+    accepted_of_tokens: float = 0  # among those
+    length_sum: float = 0.0  # SGLang gives no counts, so its means are weighted by its requests
+    length_weight: float = 0.0
     rate_sum: float = 0.0
-    rates: int = 0
+    rate_weight: float = 0.0
+    users_sum: float = 0.0
+    lines_with_users: int = 0
 
     @property
     def window(self) -> int | None:
@@ -37,22 +46,37 @@ class Summary:
 
     @property
     def logged_rate(self) -> float | None:
-        if self.drafted:
-            return self.accepted / self.drafted
-        return self.rate_sum / self.rates if self.rates else None
+        if self.rate_weight:
+            return self.rate_sum / self.rate_weight
+        return self.accepted / self.drafted if self.drafted else None
+
+    @property
+    def users(self) -> float | None:
+        return self.users_sum / self.lines_with_users if self.lines_with_users else None
+
+    @property
+    def counted_per_pass(self) -> float | None:
+        """Every pass adds one token of its own, with a draft or without."""
+        tokens = self.tokens + self.throughput * self.seconds
+        covered = self.accepted_of_tokens >= self.accepted / 2 and tokens > self.accepted_of_tokens
+        return tokens / (tokens - self.accepted_of_tokens) if covered else None
 
     def fits(self, window: int) -> bool:
         """Whether the log bears out that nearly every round drafted and verified this many."""
-        if self.unverified or self.positions not in (0, window):
+        if self.unverified or self.tree or self.positions not in (0, window):
             return False
         known = self.drafted - self.drafted_in_unknown_rounds
         nearly_full = _FULL_ENOUGH * window * self.rounds < known <= window * self.rounds
         return nearly_full or self.windows is None or window in self.windows
 
-    def tokens_per_pass(self, window: int) -> float:
+    def rounds_at(self, window: int) -> float:
+        return self.rounds + self.drafted_in_unknown_rounds / window
+
+    def tokens_per_round(self, window: int) -> float:
+        """Of the passes that had a draft."""
         if not self.drafted:
-            return self.length_sum / self.lines
-        return 1 + self.accepted / (self.rounds + self.drafted_in_unknown_rounds / window)
+            return self.length_sum / self.length_weight
+        return 1 + self.accepted / self.rounds_at(window)
 
     def add(self, other: "Summary") -> None:
         self.windows = _common(self.windows, other.windows)
@@ -61,36 +85,35 @@ class Summary:
             ours[name] += theirs[name]
 
 
-_SUMS = [each.name for each in fields(Summary)][3:]
+_SUMS = [each.name for each in fields(Summary)][6:]
 
 
 class Series:
     """One engine's lines in order. A restart with another window sets aside what came before."""
 
     def __init__(self, engine: EngineName, positions: int) -> None:
-        self._earlier, self._recent = Summary(engine, positions), Summary(engine, positions)
-        self.lines = 0
+        self._earlier, self.recent = Summary(engine, positions), Summary(engine, positions)
+        self.window = positions
 
     def line_fitting(self, windows: Windows) -> Summary:
         """Counts a line, and returns the summary that its figures should be added to."""
-        earlier, recent = self._earlier, self._recent
+        earlier, recent = self._earlier, self.recent
         common = _common(recent.windows, windows)
         if common == () and (windows or recent.windows):
             earlier.add(recent)
-            self._recent = recent = Summary(earlier.engine, earlier.positions)
+            self.recent = recent = Summary(earlier.engine, earlier.positions)
             common = windows
         recent.windows = common
         recent.lines += 1
-        self.lines += 1
         settled = recent.lines >= _LINES_FOR_A_RESTART and common and not earlier.positions
         if settled and earlier.windows and not _common(earlier.windows, common):
             self._earlier = Summary(earlier.engine)
         return recent
 
     def total(self) -> Summary:
-        total = Summary(self._recent.engine, self._recent.positions)
+        total = Summary(self.recent.engine, self.recent.positions)
         total.add(self._earlier)
-        total.add(self._recent)
+        total.add(self.recent)
         return total
 
 
@@ -112,7 +135,7 @@ def _check(summary: Summary) -> None:
         min(vars(summary)[name] for name in _SUMS) >= 0
         and summary.lines
         and summary.accepted <= summary.drafted
-        and (summary.rounds or summary.drafted_in_unknown_rounds or not summary.drafted)
+        and (summary.rounds_at(1) if summary.drafted else summary.length_weight)
         and summary.window in (None, *range(1, int(limits.LOGGED_WINDOW.high) + 1))
     )
     if not possible:

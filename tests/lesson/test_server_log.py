@@ -88,7 +88,7 @@ def test_the_pages_example_is_the_published_trap():
     "line", [OLDEST_LLAMA, sglang(2.5, 0.5), "Decode batch. accept len: 2.50, "]
 )
 def test_a_window_that_cannot_be_told_is_asked_for(line):
-    with refused("log_needs_window"):
+    with refused("log_needs_window" if line == OLDEST_LLAMA else "log_needs_depth"):
         verdict(line)
     assert verdict(line, 3).acceptance == approx(ALPHA, abs=1e-4)
 
@@ -183,7 +183,9 @@ def test_drafts_of_uneven_length_get_a_warning(line):
     found = verdict(line)
     assert (found.window, found.tokens_per_pass, found.fixed_window) == (3, approx(2.5), False)
     for language in languages():
-        assert len(sentences(found, texts_for(language))) == 4
+        assert texts_for(language)("serving.log.says.uneven", window=3) in sentences(
+            found, texts_for(language)
+        )
 
 
 def test_the_extremes(texts):

@@ -53,7 +53,9 @@ def show() -> None:
             raise asked.problem
         prose.show(*(_explained(asked.summary, asked) if asked.summary else ()))
     except DraftlabError as error:
-        prose.show(prose.notice(texts.error(error), problem=error.code != "log_needs_window"))
+        prose.show(
+            prose.notice(texts.error(error), problem=not error.code.startswith("log_needs_"))
+        )
 
 
 def _explained(summary: Summary, asked: _Asked) -> list[str]:
@@ -62,9 +64,12 @@ def _explained(summary: Summary, asked: _Asked) -> list[str]:
     cost = limits.DRAFT_COST.read(texts("tokens.draft_cost"), asked.cost)
     verdict = log_verdict.explain(summary, int(window or 0), cost)
     figures = {
-        "per_pass": texts.number(verdict.tokens_per_pass, "2"),
+        "per_pass": "≤ " * (verdict.unsettled == "empty_passes")
+        + texts.number(verdict.tokens_per_pass, "2"),
         "acceptance": texts.number(verdict.acceptance, "%"),
-        "best_window": str(verdict.best_window) if verdict.best_speedup > 1 else "–",
+        "best_window": str(verdict.best_window)
+        if verdict.fixed_window and (verdict.best_speedup or 0) > 1
+        else "–",
     }
     findings = (
         prose.finding(value, f"serving.log.{name}", data_testid=name)
@@ -73,6 +78,6 @@ def _explained(summary: Summary, asked: _Asked) -> list[str]:
     onward = simulator_link(Setting(verdict.acceptance, verdict.window, cost), "button")
     said = escape(" ".join(log_verdict.sentences(verdict, texts)))
     return [
-        tag("div", *findings, onward, css="findings"),
+        tag("div", *findings, onward * verdict.fits_the_simulator, css="findings"),
         tag("p", said, css="remark", role="status"),
     ]

@@ -1,0 +1,250 @@
+"""Where engines and their tools print speculation metrics: one entry for each form.
+
+A reader gets the text around its marker, with line breaks as spaces. Forms were read from the
+engines' source and from reports, and docs/logs.md lists them.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from lesson.serving.log_summary import EngineName
+from sim import limits
+
+ROUNDING = 0.00501  # lengths and SGLang's rates have two decimals
+_COUNT, _DECIMAL = r"\d{1,12}(?!\.?\d)", r"\d{1,9}\.\d{1,17}"
+
+
+@dataclass(slots=True)
+class Reading:
+    """What one record says. Anything may be missing."""
+
+    accepted: float | None = None
+    drafted: float | None = None
+    rounds: float | None = None  # passes that had a draft
+    length: float | None = None  # their mean tokens, rounded
+    rate: float | None = None  # where it is not accepted / drafted
+    window: int = 0
+    unverified: float = 0
+    tokens: float = 0  # written by all passes, with or without a draft
+    throughput: float = 0  # the same, per second
+    seconds: float = 0  # that the record covers
+    users: float = 0  # requests running
+    weight: float = 1  # of a length without counts
+    cumulative: bool = False  # it replaces the records before it
+    setting: "Setting | None" = None
+
+
+class Setting(NamedTuple):
+    """What a server says as it starts."""
+
+    name: bytes
+    depth: int = 0
+    tree: bool = False
+    sparse: bool = False  # it drafts by lookup, so many passes have no draft
+
+
+class Around(NamedTuple):
+    before: bytes
+    after: bytes  # from the marker on, up to the next one
+
+    @property
+    def braces(self) -> bytes:
+        """The JSON object that the marker is in."""
+        return self.before.rpartition(b"{")[2] + self.after.partition(b"}")[0]
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[bytes]:
+    return re.compile(source.replace(" ", " +").encode())
+
+
+@cache
+def _named(name: str, form: str, then: str) -> re.Pattern[bytes]:
+    return _pattern(rf"{name}[\\\"']*\s*[:=]\s*({form}){then}")
+
+
+def _number(text: bytes, name: str, form: str = _COUNT, then: str = "") -> float | None:
+    found = _named(name, form, then).search(text)
+    return float(found[1]) if found else None
+
+
+def _highest(text: bytes, name: str) -> int:
+    """How many positions are listed, one to a line and from 0."""
+    return max((int(n) + 1 for n in _pattern(rf"{name} (\d{{1,3}}):").findall(text)), default=0)
+
+
+def _with_positions(reading: Reading, text: bytes) -> Reading:
+    """The window is the number of per-position rates, unless they fall short, as in a cut line."""
+    listed = _pattern(r"pos(?:ition)?(?: acceptance rate)?\s*[:=]\s*\(?((?:[01]\.\d{1,9}[,\s]*)+)")
+    found = listed.search(text)
+    rates = [float(rate) for rate in re.findall(rb"[01]\.\d+", found[1])] if found else []
+    length, slack = reading.length, ROUNDING + 0.0005 * len(rates)
+    if length is not None and (length < 1 or abs(sum(rates) - length) <= slack):
+        length = reading.length = length + 1  # early vLLM left out the bonus token
+    whole = length is None or abs(1 + sum(rates) - length) <= slack
+    reading.window = len(rates) if whole and len(rates) in limits.LOGGED_WINDOW else 0
+    return reading
+
+
+def _vllm_line(around: Around) -> Reading:
+    text = around.after
+    accepted, drafted, verified = (
+        _number(text, name, then=" tokens") for name in ("Accepted", "Drafted", "Verified")
+    )
+    reading = Reading(
+        accepted, drafted, length=_number(text, "acceptance length", r"\d{1,4}\.\d\d")
+    )
+    if drafted and verified is not None:
+        reading.unverified = max(drafted - verified, 0)
+    if drafted and (pace := _number(text, "Drafted throughput", _DECIMAL)):
+        reading.seconds = drafted / pace
+    return _with_positions(reading, text)
+
+
+def _vllm_throughput(around: Around) -> Reading:
+    text = around.after[:160]
+    return Reading(
+        throughput=_number(text, "throughput", _DECIMAL) or 0, users=_number(text, "Running") or 0
+    )
+
+
+def _vllm_v0(around: Around) -> Reading:
+    """Its accepted tokens include those after a miss, so they are worked out from the emitted."""
+    window, drafted, emitted = (
+        _number(around.after, f"of {name} tokens", then=r"[,.]")
+        for name in ("speculative", "draft", "emitted")
+    )
+    if not (window and drafted and emitted):
+        return Reading()
+    rounds, rate = drafted / window, _number(around.after, "acceptance rate", _DECIMAL)
+    return Reading(
+        emitted - rounds, drafted, rounds, rate=rate, window=int(window), cumulative=True
+    )
+
+
+def _vllm_bench(around: Around) -> Reading:
+    text, counts = around.after, ("Accepted tokens", "Draft tokens", "Drafts")
+    accepted, drafted, rounds = (_number(text, name) for name in counts)
+    return Reading(accepted, drafted, rounds, window=_highest(text, "Position"), cumulative=True)
+
+
+def _vllm_example(around: Around) -> Reading:
+    text, counts = around.after, ("num_accepted_tokens", "num_draft_tokens", "num_drafts")
+    accepted, drafted, rounds = (_number(text, name) for name in counts)
+    tokens, window = _number(around.before, "total_num_output_tokens"), _highest(text, "at token")
+    return Reading(accepted, drafted, rounds, window=window, tokens=tokens or 0, cumulative=True)
+
+
+def _llama_line(around: Around) -> Reading:
+    text = around.after
+    counts = _pattern(rf"\(\s*({_COUNT}) accepted\s*/\s*({_COUNT}) generated").search(text, 0, 120)
+    if not counts:
+        return Reading()
+    length = _number(text, r"ean (?:acceptance length|len)", r"\d{1,4}\.\d\d")
+    return _with_positions(Reading(float(counts[1]), float(counts[2]), length=length), text)
+
+
+def _llama_tokens(around: Around) -> Reading:
+    found = _pattern(rf"ms\s*/\s*({_COUNT}) tokens").search(around.after, 0, 70)
+    of_the_prompt = around.before.rstrip().endswith(b"prompt")
+    return Reading(tokens=float(found[1]) if found and not of_the_prompt else 0)
+
+
+def _llama_timings(around: Around) -> Reading:
+    accepted, drafted, tokens = (
+        _number(around.braces, n) for n in ("draft_n_accepted", "draft_n", "predicted_n")
+    )
+    return Reading(accepted, drafted, tokens=tokens or 0)
+
+
+def _llama_example(around: Around) -> Reading:
+    before, after = around
+    window, tokens = (_number(before[-80:], name) or 0 for name in ("n_draft", "n_predict"))
+    accepted, drafted = _number(after, "n_accept"), _number(after, "n_drafted")
+    return Reading(accepted, drafted, window=int(window), tokens=tokens, cumulative=True)
+
+
+def _sglang_line(around: Around) -> Reading:
+    text = around.after[:70]
+    running = _pattern(r"#running-req:\s*(\d{1,6})").findall(around.before[-200:])
+    users = float(running[-1]) if running else 0
+    length, rate = _number(text, "len", r"\d{1,4}\.\d{2,9}"), _number(text, "rate", r"\d\.\d\d")
+    return Reading(length=length, rate=rate, users=users, weight=users or 1)
+
+
+def _sglang_response(around: Around) -> Reading:
+    text = around.before.rpartition(b"meta_info")[2] + around.after.partition(b"}")[0]
+    passes, tokens = _number(text, "spec_verify_ct"), _number(text, "completion_tokens")
+    length = _number(text, "spec_accept_length", _DECIMAL) or (
+        passes and tokens and tokens / passes
+    )
+    return Reading(length=length, weight=passes or 1)
+
+
+def _lm_studio(around: Around) -> Reading:
+    accepted, drafted = (
+        _number(around.braces, f"{n}_draft_tokens_count") for n in ("accepted", "total")
+    )
+    tokens = _number(around.braces, "predicted_tokens_count") or _number(
+        around.before, "completion_tokens"
+    )
+    return Reading(accepted, drafted, tokens=tokens or 0)
+
+
+def _tensorrt(around: Around) -> Reading:
+    accepted, drafted = (_number(around.braces, f"num{n}Tokens") for n in ("Accepted", "Draft"))
+    return Reading(accepted, drafted, length=_number(around.braces, "acceptanceLength", _DECIMAL))
+
+
+def _start(around: Around) -> Reading:
+    text = around.after
+    named = _pattern(
+        r"(?:model|model_path|method|algorithm|tokens|steps|topk)[=\s]'?([^\s',)]{1,200})"
+    )
+    name, sparse = (
+        b" ".join(named.findall(text[:700])[:4]),
+        _pattern("(?i)='(ngram|suffix)").search(text),
+    )
+    depth, width = (
+        int(_number(text, f"speculative_{n}") or 0) for n in ("num_steps", "eagle_topk")
+    )
+    return Reading(
+        setting=Setting(name + b" %d %d" % (depth, width), depth, width > 1, bool(sparse))
+    )
+
+
+class Form(NamedTuple):
+    engine: EngineName
+    marker: str  # a pattern, in which a space stands for any white space
+    read: Callable[[Around], Reading]
+
+
+FORMS = (
+    Form("vllm", "SpecDecoding metrics", _vllm_line),
+    Form("vllm", "Avg generation throughput", _vllm_throughput),
+    Form("vllm", "Speculative metrics", _vllm_v0),
+    Form("vllm", "Acceptance length:", _vllm_bench),
+    Form(
+        "vllm", "Total generated tokens", lambda a: Reading(tokens=_number(a.after, "tokens") or 0)
+    ),
+    Form("vllm", "num_drafts:", _vllm_example),
+    Form("vllm", "LLM engine ", _start),
+    Form("llama.cpp", r"draft acceptance(?: rate)?\s*=", _llama_line),
+    Form("llama.cpp", "eval time =", _llama_tokens),
+    Form("llama.cpp", r"predicted_n\b", _llama_timings),
+    Form("llama.cpp", r"n_drafted\s*=", _llama_example),
+    Form("llama.cpp", "loading model '", _start),
+    Form("sglang", r"accept len\s*:", _sglang_line),
+    Form(
+        "sglang",
+        "Accept length:",
+        lambda a: Reading(length=_number(a.after, "length", _DECIMAL), cumulative=True),
+    ),
+    Form("sglang", "spec_verify_ct", _sglang_response),
+    Form("sglang", "ServerArgs", _start),
+    Form("lmstudio", "total_draft_tokens_count", _lm_studio),
+    Form("tensorrt-llm", "numDraftTokens", _tensorrt),
+)
