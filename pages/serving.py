@@ -1,7 +1,7 @@
 """`/serving`: should I turn it on?"""
 
 from ui.kit.steps import screen
-from ui.screens import serving, serving_log
+from ui.screens import serving, serving_log, serving_verdict
 from ui.screens.quiz import checkpoint
 
 SCREENS = {
@@ -9,5 +9,5 @@ SCREENS = {
     "roofline": screen(serving.show_roofline),
     "prove": checkpoint("load"),
     "log": screen(serving_log.show),
-    "flags": screen(serving.show_flags),
+    "flags": screen(serving_verdict.show),
 }

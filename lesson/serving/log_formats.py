@@ -28,9 +28,10 @@ class Reading:
     rate: float | None = None  # where it is not accepted / drafted
     window: int = 0
     unverified: float = 0
+    emitted: float = 0  # by the passes that had a draft, where `accepted` counts past a miss
     tokens: float = 0  # written by all passes, with or without a draft
-    throughput: float = 0  # the same, per second
-    seconds: float = 0  # that the record covers
+    throughput: float | None = None  # the same, per second
+    request: float | None = None  # names one whose records are running totals
     users: float = 0  # requests running
     weight: float = 1  # of a length without counts
     cumulative: bool = False  # it replaces the records before it
@@ -40,10 +41,10 @@ class Reading:
 class Setting(NamedTuple):
     """What a server says as it starts."""
 
-    name: bytes
-    depth: int = 0
+    window: int = 0
     tree: bool = False
-    sparse: bool = False  # it drafts by lookup, so many passes have no draft
+    block: bool = False  # one pass drafts the whole window
+    sparse: bool | None = None  # whether many passes have no draft, as with lookup
 
 
 class Around(NamedTuple):
@@ -99,8 +100,6 @@ def _vllm_line(around: Around) -> Reading:
     )
     if drafted and verified is not None:
         reading.unverified = max(drafted - verified, 0)
-    if drafted and (pace := _number(text, "Drafted throughput", _DECIMAL)):
-        reading.seconds = drafted / pace
     return _with_positions(reading, text)
 
 
@@ -157,7 +156,8 @@ def _llama_timings(around: Around) -> Reading:
     accepted, drafted, tokens = (
         _number(around.braces, n) for n in ("draft_n_accepted", "draft_n", "predicted_n")
     )
-    return Reading(accepted, drafted, tokens=tokens or 0)
+    request = _number(around.braces, "prompt_ms", _DECIMAL)  # the same in each chunk of a stream
+    return Reading(accepted, drafted, tokens=tokens or 0, request=request)
 
 
 def _llama_example(around: Around) -> Reading:
@@ -176,7 +176,9 @@ def _sglang_line(around: Around) -> Reading:
 
 
 def _sglang_response(around: Around) -> Reading:
-    text = around.before.rpartition(b"meta_info")[2] + around.after.partition(b"}")[0]
+    text = around.braces
+    if b"meta_info" in around.before:  # which has other objects inside it
+        text = around.before.rpartition(b"meta_info")[2] + around.after.partition(b"}")[0]
     passes, tokens = _number(text, "spec_verify_ct"), _number(text, "completion_tokens")
     length = _number(text, "spec_accept_length", _DECIMAL) or (
         passes and tokens and tokens / passes
@@ -199,21 +201,20 @@ def _tensorrt(around: Around) -> Reading:
     return Reading(accepted, drafted, length=_number(around.braces, "acceptanceLength", _DECIMAL))
 
 
+def _concurrency(around: Around) -> Reading:
+    return Reading(users=_number(around.after[:90], "oncurrency", r"\d{1,6}") or 0)
+
+
 def _start(around: Around) -> Reading:
     text = around.after
-    named = _pattern(
-        r"(?:model|model_path|method|algorithm|tokens|steps|topk)[=\s]'?([^\s',)]{1,200})"
+    names = ("num_steps", "eagle_topk", "num_draft_tokens")
+    steps, width, tokens = (int(_number(text, f"speculative_{n}") or 0) for n in names)
+    window = steps if width > 1 or not tokens else tokens - 1
+    method = _pattern(r"(?i)(?:method|algorithm)='(ngram|suffix|eagle|draft_model|\w*mtp)").search(
+        text
     )
-    name, sparse = (
-        b" ".join(named.findall(text[:700])[:4]),
-        _pattern("(?i)='(ngram|suffix)").search(text),
-    )
-    depth, width = (
-        int(_number(text, f"speculative_{n}") or 0) for n in ("num_steps", "eagle_topk")
-    )
-    return Reading(
-        setting=Setting(name + b" %d %d" % (depth, width), depth, width > 1, bool(sparse))
-    )
+    sparse = method[1].lower() in (b"ngram", b"suffix") if method else None
+    return Reading(setting=Setting(window, width > 1, steps == 1 < window, sparse))
 
 
 class Form(NamedTuple):
@@ -230,6 +231,8 @@ FORMS = (
     Form(
         "vllm", "Total generated tokens", lambda a: Reading(tokens=_number(a.after, "tokens") or 0)
     ),
+    Form("vllm", "Maximum request concurrency:", _concurrency),
+    Form("sglang", "Concurrency:", _concurrency),
     Form("vllm", "num_drafts:", _vllm_example),
     Form("vllm", "LLM engine ", _start),
     Form("llama.cpp", r"draft acceptance(?: rate)?\s*=", _llama_line),

@@ -8,7 +8,8 @@ from lesson.serving.log_summary import EngineName, Series, Summary, Windows, win
 from sim import limits
 
 _USUAL_SECONDS = 10  # between vLLM's lines
-_LONGEST_INTERVAL = 600
+_LONGEST_INTERVAL, _MOST_PROCESSES = 600, 1000
+_SELDOM = 1.3  # tokens per pass, below which most passes have no draft
 
 
 @dataclass
@@ -16,63 +17,94 @@ class Session:
     engine: EngineName
     series: Series | None = None
     setting: Setting | None = None
-    _written: Reading | None = None  # a count of tokens, which comes before its draft's line
-    _intervals: Counter[float] = field(default_factory=Counter)
+    _starting: Setting | None = None  # of a start that no metrics have followed yet
+    # By process, a count of tokens. It comes before its draft's line, if there is one.
+    _written: dict[bytes, Reading] = field(default_factory=dict)
+    _undrafted: Summary = field(init=False)  # tokens since the start, before any draft
+    _users: float = 0
+    _streamed: Reading | None = None
+    _gaps: Counter[int] = field(default_factory=Counter)  # seconds between lines of throughput
     _time: int | None = None
-    _restarted: bool = False
+    _idled: bool = False
 
-    def add(self, reading: Reading, time: int | None = None) -> bool:
+    def __post_init__(self) -> None:
+        self._undrafted = Summary(self.engine)
+
+    def add(self, reading: Reading, time: int | None = None, process: bytes = b"") -> bool:
         """Returns whether it had speculation metrics. `time` is its second of the day."""
         if reading.setting:
-            self._restarted |= self.setting != reading.setting
-            self.setting, self._written = reading.setting, None
+            self._starting, self._written = reading.setting, {}
+            self._undrafted = Summary(self.engine)
             return False
+        reading, self._users = self._news_in(reading), reading.users or self._users
         if reading.drafted and reading.accepted is not None:
             summary = self._add_counts(reading, reading.accepted, reading.drafted)
         elif reading.accepted is None and reading.length and 1 <= reading.length < 1000:
             summary = self._add_length(reading, reading.length)  # an idle server logs 0
         else:
-            return self._add_written(reading, time)
+            self._add_written(reading, time, process)
+            return False
         if summary is None:
             return False
-        written, self._written = reading if reading.tokens else self._written, None
+        written = reading if reading.tokens else self._written.pop(process, None)
         if written and reading.accepted is not None:
-            summary.tokens += written.tokens
-            summary.throughput += written.throughput
+            _count(written, summary)
             summary.accepted_of_tokens += reading.accepted
-        if users := reading.users or (written and written.users):
-            summary.users_sum += users
+        if self._users:
+            summary.users_sum += self._users
             summary.lines_with_users += 1
         if reading.rate is not None:
             summary.rate_sum += reading.rate * reading.weight
             summary.rate_weight += reading.weight
-        if reading.seconds and len(self._intervals) < 1000:
-            self._intervals[round(reading.seconds, 1)] += 2
+        summary.emitted += reading.emitted
+        self._users = 0
         return True
 
     def total(self) -> Summary | None:
         if not self.series:
             return None
         total = self.series.total()
-        total.seconds = max(
-            self._intervals, key=self._intervals.__getitem__, default=_USUAL_SECONDS
-        )
-        if self.setting and not self._restarted:
-            total.tree, total.sparse = self.setting.tree, self.setting.sparse
+        total.seconds = self._interval()
+        if self.setting:
+            _, total.tree, total.block, total.sparse = self.setting
+        # A last throughput may only have lost its draft's line to a cut.
+        seldom = total.sparse or (total.counted_per_pass or 9) < _SELDOM
+        for last in () if self._starting else self._written.values():
+            if last.tokens or seldom:
+                _count(last, total)
         return total
 
-    def _add_written(self, reading: Reading, time: int | None) -> bool:
-        if reading.throughput and time is not None:
+    def _interval(self) -> int:
+        """An idle server prints nothing, so a long gap counts only in a log that never idles."""
+        gap, votes = next(iter(self._gaps.most_common(1)), (_USUAL_SECONDS, 0))
+        steady = votes >= 3 and not self._idled and min(self._gaps) >= gap - 1
+        return gap if gap < _USUAL_SECONDS - 1 or steady else _USUAL_SECONDS
+
+    def _news_in(self, reading: Reading) -> Reading:
+        """What a chunk of a stream adds to the one before."""
+        if reading.request is None:
+            return reading
+        last, self._streamed = self._streamed, reading
+        if not last or last.request != reading.request or reading.tokens < last.tokens:
+            return reading
+        accepted = (reading.accepted or 0) - (last.accepted or 0)
+        drafted = (reading.drafted or 0) - (last.drafted or 0)
+        return Reading(accepted, drafted, tokens=reading.tokens - last.tokens)
+
+    def _add_written(self, reading: Reading, time: int | None, process: bytes) -> None:
+        self._idled |= reading.throughput == 0
+        if time is not None:
             if self._time is not None and 0 < time - self._time <= _LONGEST_INTERVAL:
-                self._intervals[time - self._time] += 1
+                self._gaps[time - self._time] += 1
             self._time = time
-        if reading.tokens or reading.throughput:
+        if (reading.tokens or reading.throughput) and len(self._written) < _MOST_PROCESSES:
             # No draft's line came for the count before this one, so none of its passes had a draft.
-            if self._written and self.series and not self._restarted:
-                self.series.recent.tokens += self._written.tokens
-                self.series.recent.throughput += self._written.throughput
-            self._written = reading
-        return False
+            if (earlier := self._written.get(process)) and (self._starting or self.series):
+                _count(
+                    earlier,
+                    self.series.recent if self.series and not self._starting else self._undrafted,
+                )
+            self._written[process] = reading
 
     def _add_counts(self, reading: Reading, accepted: float, drafted: float) -> Summary | None:
         if not 0 <= accepted <= drafted:
@@ -101,7 +133,8 @@ class Session:
         return summary
 
     def _add_length(self, reading: Reading, length: float) -> Summary:
-        depth, windows = self.setting.depth if self.setting else 0, None
+        setting, windows = self._starting or self.setting, None
+        depth = setting.window if setting else 0
         if reading.rate is not None and not depth:
             # The rate was length / (window + 1) up to 0.5.10, and is (length - 1) / window since.
             most, least = reading.rate + ROUNDING, max(reading.rate - ROUNDING, 1e-9)
@@ -117,7 +150,14 @@ class Session:
         """A line that states no window belongs with the one before it."""
         window *= window in limits.LOGGED_WINDOW
         series = self.series
-        if not series or self._restarted or reading.cumulative or window not in (0, series.window):
+        if not series or self._starting or reading.cumulative or window not in (0, series.window):
             series = self.series = Series(self.engine, window)
-        self._restarted = False
+        if self._starting:
+            series.recent.add(self._undrafted)
+            self.setting, self._starting = self._starting, None
         return series.line_fitting(windows)
+
+
+def _count(written: Reading, summary: Summary) -> None:
+    summary.tokens += written.tokens
+    summary.throughput += written.throughput or 0

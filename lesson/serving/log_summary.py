@@ -19,7 +19,8 @@ class Summary:
     positions: int = 0  # the window, where the log states it
     windows: Windows = None
     tree: bool = False
-    sparse: bool = False  # it drafts by lookup
+    block: bool = False  # one pass drafts the whole window
+    sparse: bool | None = None  # whether many passes have no draft; None if unknown
     seconds: float = 0.0  # that each throughput covers
     # From here on, sums.
     lines: int = 0
@@ -27,6 +28,7 @@ class Summary:
     accepted: float = 0
     drafted: float = 0
     unverified: float = 0
+    emitted: float = 0
     rounds: float = 0.0  # passes with a draft, behind the lines that tell them
     drafted_in_unknown_rounds: float = 0
     tokens: float = 0  # of all passes, where the log counts them
@@ -59,7 +61,7 @@ class Summary:
         """Every pass adds one token of its own, with a draft or without."""
         tokens = self.tokens + self.throughput * self.seconds
         covered = self.accepted_of_tokens >= self.accepted / 2 and tokens > self.accepted_of_tokens
-        return tokens / (tokens - self.accepted_of_tokens) if covered else None
+        return tokens / (tokens - self.accepted_of_tokens) if covered and not self.emitted else None
 
     def fits(self, window: int) -> bool:
         """Whether the log bears out that nearly every round drafted and verified this many."""
@@ -76,7 +78,8 @@ class Summary:
         """Of the passes that had a draft."""
         if not self.drafted:
             return self.length_sum / self.length_weight
-        return 1 + self.accepted / self.rounds_at(window)
+        rounds = self.rounds_at(window)
+        return max(self.emitted / rounds, 1) if self.emitted else 1 + self.accepted / rounds
 
     def add(self, other: "Summary") -> None:
         self.windows = _common(self.windows, other.windows)
@@ -85,7 +88,7 @@ class Summary:
             ours[name] += theirs[name]
 
 
-_SUMS = [each.name for each in fields(Summary)][6:]
+_SUMS = [each.name for each in fields(Summary)][7:]
 
 
 class Series:

@@ -3,18 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Literal
 
+from lesson.serving import engines
 from lesson.serving.log_summary import EngineName, Summary
 from lesson.texts import Texts
 from sim import theory
 from sim.errors import DraftlabError
 
-ENGINE_NAMES = {
-    "vllm": "vLLM",
-    "sglang": "SGLang",
-    "llama.cpp": "llama.cpp",
-    "lmstudio": "LM Studio",
-    "tensorrt-llm": "TensorRT-LLM",
-}
 # Tokens per pass that is this near those per round differs only by first tokens and rounding.
 _SAME_BY_COUNT, _SAME_BY_THROUGHPUT = 0.99, 0.95
 _SURELY_A_CHAIN, _SURELY_A_TREE = 5, 9  # of SGLang's tokens per round, in its usual settings
@@ -31,6 +25,7 @@ class Verdict:
     window: int
     fixed_window: bool  # whether the log bears out that every draft was a chain of that length
     tree: bool
+    block: bool  # one pass drafts the whole window
     tokens_per_pass: float
     drafting_share: float | None  # of the passes; None if the log does not count the others
     users: float | None
@@ -45,7 +40,11 @@ class Verdict:
     @property
     def fits_the_simulator(self) -> bool:
         """Which drafts a full chain in every round."""
-        return self.fixed_window and not self.unsettled and self.drafting_share in (None, 1)
+        return (
+            self.fixed_window
+            and not (self.unsettled or self.block)
+            and self.drafting_share in (None, 1)
+        )
 
 
 def explain(summary: Summary, window: int | None, draft_cost: float) -> Verdict:
@@ -56,14 +55,16 @@ def explain(summary: Summary, window: int | None, draft_cost: float) -> Verdict:
     unsure = not window and guesses > _SURELY_A_CHAIN
     if not (window := window or summary.window) or (unsure and guesses >= _SURELY_A_TREE):
         code = "log_needs_depth" if summary.engine == "sglang" else "log_needs_window"
-        raise DraftlabError(code, engine=ENGINE_NAMES[summary.engine])
+        raise DraftlabError(code, engine=engines.NAMES[summary.engine])
     per_round, tree = summary.tokens_per_round(window), summary.tree or window < guesses
     if per_round > window + 1.01:
         raise DraftlabError("log_window_too_short", window=window, per_pass=per_round)
     per_pass, counted = per_round, summary.counted_per_pass
-    if counted and counted < per_round * (
-        _SAME_BY_COUNT if summary.tokens else _SAME_BY_THROUGHPUT
-    ):
+    # The pass that reads a prompt writes a token too, and never has a draft.
+    rounds, first_tokens = summary.rounds_at(window), summary.lines * bool(summary.tokens)
+    same = _SAME_BY_COUNT if summary.tokens else _SAME_BY_THROUGHPUT
+    lowest = same * (1 + summary.accepted / (rounds + first_tokens)) if rounds else 0
+    if counted and counted < lowest and summary.sparse is not False:
         per_pass = counted
     elif summary.tokens and counted and counted > 1.05 * per_round and not summary.rounds:
         raise DraftlabError("log_window_too_short", window=window, per_pass=counted)
@@ -84,8 +85,11 @@ def explain(summary: Summary, window: int | None, draft_cost: float) -> Verdict:
     unsettled: Unsettled | None = "tree_or_chain" if unsure else None
     if summary.drafted and not counted and (summary.sparse or mean_draft < 0.9 * window):
         unsettled = "empty_passes"
-    speedups = {window: per_pass / (1 + share * mean_draft * draft_cost)}
-    if fixed:  # otherwise the log does not say what another window would draft
+    steps = 1 if summary.block else mean_draft
+    speedups = {window: per_pass / (1 + share * steps * draft_cost)}
+    if (
+        fixed and not summary.block
+    ):  # otherwise the log does not say what another window would draft
         for other in range(1, max(theory.WINDOWS[-1], window) + 1):
             gain = 1 + share * (theory.tokens_per_pass(acceptance, other) - 1)
             speedups.setdefault(other, gain / (1 + share * other * draft_cost))
@@ -99,8 +103,9 @@ def explain(summary: Summary, window: int | None, draft_cost: float) -> Verdict:
         window,
         fixed,
         tree,
+        summary.block,
         per_pass,
-        share if counted or not summary.drafted else None,
+        share if counted or not summary.drafted or summary.sparse is False else None,
         summary.users,
         summary.logged_rate,
         acceptance,
@@ -117,7 +122,7 @@ def sentences(verdict: Verdict, texts: Texts) -> list[str]:
     crowded = gains and (verdict.users or 0) >= _CROWD
     if verdict.unsettled:
         outcome: str = verdict.unsettled
-    elif not verdict.fixed_window:
+    elif verdict.block or not verdict.fixed_window:
         outcome = "only_now"
     else:
         outcome = (
@@ -134,7 +139,7 @@ def sentences(verdict: Verdict, texts: Texts) -> list[str]:
         "uneven": not (verdict.fixed_window or verdict.tree),
         "others": bool(verdict.other_lines),
     }
-    values = asdict(verdict) | {"engine": ENGINE_NAMES[verdict.engine], "count": verdict.lines}
+    values = asdict(verdict) | {"engine": engines.NAMES[verdict.engine], "count": verdict.lines}
     values["percent"] = 100 * (share or 0)
     return [
         texts(f"serving.log.says.{name}", **values) for name, applies in said.items() if applies

@@ -3,11 +3,13 @@
 It assumes that both run at the chip's peak and overlap perfectly, so it is an optimistic bound.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 from sim import theory
 
-_BYTES_PER_NUMBER = 2
+_CACHE_BYTES = 2  # for each number
+_LARGEST_DRAFTER = 0.12  # of the weights; a higher draft cost is overhead, not size
+_USABLE = 0.9  # of the memory; the rest is for activations
 USERS = (1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
 
 
@@ -17,6 +19,17 @@ class Model:
     layers: int
     width: int
     cached_width: int  # of the keys, and again of the values
+    in_experts: float = 0.0  # of the parameters, in a mixture of experts
+    expert_share: float = 1.0  # of those, that one token uses
+    bits: int = 16  # of a weight
+
+    @property
+    def active(self) -> float:
+        return self.woken_by(1)
+
+    def woken_by(self, tokens: float) -> float:
+        """The parameters that a pass reads, if each token picks its experts at random."""
+        return float(self.parameters - self.in_experts * (1 - self.expert_share) ** tokens)
 
 
 @dataclass(frozen=True)
@@ -25,6 +38,10 @@ class Chip:
     operations_per_second: float  # dense, 16-bit
     memory_bytes: float
 
+    def times(self, cards: int) -> "Chip":
+        """As if they shared the work perfectly."""
+        return Chip(*(cards * figure for figure in astuple(self)))
+
 
 @dataclass(frozen=True)
 class ScaledDrafter:
@@ -32,12 +49,17 @@ class ScaledDrafter:
 
     size: float
     acceptance: float
+    share: float = 1.0  # of the passes, that have a draft
 
 
 MODELS = {  # the shapes of Llama 3
     "1B": Model(1.24e9, 16, 2048, 512),
     "8B": Model(8.03e9, 32, 4096, 1024),
     "70B": Model(70.6e9, 80, 8192, 1024),
+}
+ALL_MODELS = MODELS | {
+    "Mixtral 8x7B": Model(46.7e9, 32, 4096, 1024, 45.1e9, 2 / 8),
+    "Qwen3 30B-A3B": Model(30.5e9, 48, 2048, 512, 29.0e9, 8 / 128),
 }
 CHIPS = {
     "RTX 4090": Chip(1008e9, 165e12, 24e9),
@@ -62,28 +84,48 @@ class Server:
     drafter: ScaledDrafter
 
     @property
-    def bytes_read(self) -> float:
-        """By every pass: the weights once, and each user's own keys and values."""
-        cached = 2 * self.model.layers * self.model.cached_width * self.context
-        return _BYTES_PER_NUMBER * (self.model.parameters + self.users * cached)
+    def bytes_held(self) -> float:
+        """The weights of both models, and each user's keys and values."""
+        return self._bytes(self.model.parameters * (1 + min(self.drafter.size, _LARGEST_DRAFTER)))
+
+    @property
+    def usable_bytes(self) -> float:
+        return _USABLE * self.chip.memory_bytes
+
+    @property
+    def fits(self) -> bool:
+        return self.bytes_held <= self.usable_bytes
 
     @property
     def reading_seconds(self) -> float:
-        return self.bytes_read / self.chip.bytes_per_second
+        return self.reading_seconds_at(0)
+
+    def reading_seconds_at(self, window: int) -> float:
+        """A pass reads its weights once, and each user's own keys and values."""
+        return (
+            self._bytes(self.model.woken_by(self._positions(window))) / self.chip.bytes_per_second
+        )
 
     def arithmetic_seconds(self, window: int) -> float:
         attention = 4 * self.model.layers * self.model.width * self.context
-        operations = self.users * (window + 1) * (2 * self.model.parameters + attention)
+        operations = self._positions(window) * (2 * self.model.active + attention)
         return operations / self.chip.operations_per_second
 
     def verify_cost(self, window: int) -> float:
         plain = max(self.reading_seconds, self.arithmetic_seconds(0))
-        return max(self.reading_seconds, self.arithmetic_seconds(window)) / plain
+        return max(self.reading_seconds_at(window), self.arithmetic_seconds(window)) / plain
+
+    def tokens_per_pass(self, window: int) -> float:
+        return 1 + self.drafter.share * (
+            theory.tokens_per_pass(self.drafter.acceptance, window) - 1
+        )
 
     def speedup(self, window: int) -> float:
         """Window 0 is plain decoding."""
-        drafter = self.drafter
-        return theory.speedup(drafter.acceptance, window, drafter.size, self.verify_cost(window))
+        cost = theory.round_cost(
+            self.drafter.share * window, self.drafter.size, self.verify_cost(window)
+        )
+        return self.tokens_per_pass(window) / cost
 
     def scheduled_window(self, longest: int) -> int:
         """As DSpark's scheduler does: verify only as many guesses as pay at this load."""
@@ -95,3 +137,10 @@ class Server:
     def users_at_first_loss(self, window: int) -> int | None:
         loads = (replace(self, users=users) for users in range(1, USERS[-1] + 1))
         return next((load.users for load in loads if load.speedup(window) < 1), None)
+
+    def _positions(self, window: int) -> float:
+        return self.users * (1 + self.drafter.share * window)
+
+    def _bytes(self, parameters: float) -> float:
+        cached = 2 * self.model.layers * self.model.cached_width * self.context
+        return parameters * self.model.bits / 8 + _CACHE_BYTES * self.users * cached

@@ -31,8 +31,11 @@ _COLOUR = re.compile(rb"(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|#033|\^\[)\[[0-9;?]{0,
 _TO_SPACES = bytes.maketrans(b"\xc2\xa0\t\r\n", b"     ")
 _MARKERS = [re.compile(form.marker.replace(" ", " +").encode()) for form in FORMS]
 _START = re.compile(b"|".join([*(each.pattern for each in _MARKERS), log_metrics.MARKER.encode()]))
-# llama.cpp's router puts a model's port before its lines, and Docker Compose a service's name.
-_SOURCE = re.compile(rb"\[(\d{4,5})\] |([\w.-]+?)(?:[-_]\d+)? +\| ")
+# What tells models apart: the port of llama.cpp's router, a pod, a Compose or systemd service.
+_SOURCE = re.compile(
+    rb"\[(?:\d{4,5}|pod/[^]]+)\] |[\w.-]+ +\| |\w{3} +\d+ [\d:]{8} \S+ ([\w.@-]+)\["
+)
+_PROCESS = re.compile(rb"pid=\d+")
 _TIME = re.compile(rb"(\d\d):(\d\d):(\d\d)")
 
 
@@ -43,7 +46,8 @@ class LogReader:
     _done: int = 0  # of the tail, which is kept only for what a marker has before it
     _sessions: dict[tuple[EngineName, bytes], Session] = field(default_factory=dict)
     _metrics: log_metrics.Metrics = field(default_factory=log_metrics.Metrics)
-    _latest: Session | None = None  # None again after a figure from /metrics
+    _latest: Session | None = None
+    _metrics_last: bool = False
     _lines: int = 0
 
     def feed(self, piece: bytes) -> None:
@@ -58,10 +62,20 @@ class LogReader:
     def finish(self) -> Summary:
         """Of the last model and setting in the log, since others cannot be added to it."""
         self._read(0)
-        latest = self._latest
+        logged = self._latest and self._latest.total()
         for engine, source, reading in self._metrics.readings():
-            self._add(engine, source, reading, None)
-        if not (summary := (session := latest or self._latest) and session.total()):
+            self._add(engine, source, reading)
+        summary = self._latest and self._latest.total()
+        # Of a log and /metrics, the later, unless only the log counts all passes.
+        if (
+            logged
+            and summary
+            and (
+                not self._metrics_last or (logged.counted_per_pass and not summary.counted_per_pass)
+            )
+        ):
+            summary = logged
+        if not summary:
             raise DraftlabError("log_without_metrics")
         summary.other_lines = self._lines - summary.lines
         return summary
@@ -84,21 +98,32 @@ class LogReader:
 
     def _record(self, marker: bytes, prefix: bytes, around: Around) -> None:
         if (form := _form_of(marker)) is None:
-            if self._metrics.add(around.after):
-                self._latest = None
+            self._metrics_last |= self._metrics.add(around.after)
             return
         source, reading, time = _SOURCE.match(prefix), form.read(around), None
-        if reading.throughput and (clock := _TIME.search(prefix)):
+        if reading.throughput is not None and (clock := _TIME.search(prefix)):
             time = 3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3])
-        self._add(form.engine, source[1] or source[2] if source else b"", reading, time)
+        name, process = (
+            source[1] or source[0] if source else b"",
+            b"".join(_PROCESS.findall(prefix)),
+        )
+        self._add(form.engine, name, reading, time, process)
 
-    def _add(self, engine: EngineName, source: bytes, reading: Reading, time: int | None) -> None:
+    def _add(
+        self,
+        engine: EngineName,
+        source: bytes,
+        reading: Reading,
+        time: int | None = None,
+        process: bytes = b"",
+    ) -> None:
         if (session := self._sessions.get((engine, source))) is None:
             if len(self._sessions) >= _MOST_MODELS:
                 del self._sessions[next(iter(self._sessions))]
             session = self._sessions[engine, source] = Session(engine)
-        if session.add(reading, time):
+        if session.add(reading, time, process):
             self._latest, self._lines = session, self._lines + 1
+            self._metrics_last &= source.startswith(b"/metrics")
 
 
 @lru_cache(maxsize=256)

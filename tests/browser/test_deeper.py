@@ -1,5 +1,7 @@
 """/drafters and /serving."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,6 +12,7 @@ from lesson.texts import languages
 from sim.drafters.kinds import DRAFTERS
 from tests.browser.conftest import PHONE, on_both_hosts
 from tests.browser.test_course import inspect
+from tests.lesson.test_decision import QWEN
 from tests.lesson.test_server_log import OLDEST_LLAMA
 
 
@@ -96,6 +99,8 @@ def test_the_guess_is_graded_by_measurements_and_the_switch_saves_a_full_server(
     page.get_by_role("switch").check()
     expect(page.get_by_test_id("speedup")).to_have_text("1.00×")
     page.get_by_role("combobox", name="Context").select_option("8192")
+    expect(page.locator(".outcome")).to_contain_text("no speedup to show")  # 1,100 GB of caches
+    page.get_by_role("slider", name="Users").fill("7")
     expect(page.get_by_test_id("speedup")).to_have_text("2.20×")
     page.reload()
     expect(page.get_by_role("switch")).to_be_checked()
@@ -143,3 +148,20 @@ def test_the_longest_chain_can_be_read_on_a_phone_and_a_projector(visit):
         assert page.locator(".branch .token").evaluate_all(cut_short) == []
         size = "token => parseFloat(getComputedStyle(token).fontSize)"
         assert page.locator(".branch .token").last.evaluate(size) >= 24
+
+
+@on_both_hosts
+def test_a_pasted_config_becomes_a_verdict_that_the_link_holds(visit):
+    page = visit("serving?step=flags&gpu=RTX+4090")
+    expect(page.get_by_test_id("decision")).to_contain_text("On", timeout=60_000)
+    page.get_by_text("Paste a model's config.json").click()
+    page.get_by_role("textbox", name="Paste").fill(json.dumps(QWEN))
+    page.get_by_role("button", name="Use its sizes").click()
+    expect(page.get_by_role("alert")).to_contain_text("no speedup to give")
+    page.get_by_label("Bits per weight").select_option("4")
+    page.get_by_label("Measured ms per token").fill("6,5")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("range")).to_contain_text("calibrated")
+    other = visit(f"serving?{page.url.partition('?')[2]}")
+    expect(other.get_by_test_id("range")).to_have_text(page.get_by_test_id("range").text_content())
+    expect(other.get_by_label("Layers")).to_have_value("48")

@@ -216,3 +216,80 @@ def test_neither_the_pieces_nor_the_noise_between_records_matter(write, piece, n
     log = (write(SMALL) + "\n" + "\x1b[32mGET\x1b[0m /health 200\n" * noise) * 3
     assert explain(read(log, max(piece, 50)), None, 0.1) == verdict(log)
     assert verdict(log).tokens_per_pass == approx(SMALL.tokens / SMALL.passes, rel=0.01)
+
+
+def busy(second, pace=250.0, prefix=""):
+    clock = f"10:{second // 60:02}:{second % 60:02}"
+    return f"{prefix}INFO 03-01 {clock} Avg generation throughput: {pace} tokens/s\n"
+
+
+def chunk(tokens, drafted, accepted):
+    counts = {"predicted_n": tokens, "draft_n": drafted, "draft_n_accepted": accepted}
+    return f"data: {json.dumps({'timings': {'prompt_ms': 1.25} | counts})}\n"
+
+
+FULL = VLLM.replace("Accepted: 300", "Accepted: 1500").replace("Drafted: 600", "Drafted: 3000")
+FULL = FULL.partition(") ")[2] + "\n"  # 2,500 tokens in 1,000 passes
+START = "Initializing a V1 LLM engine (v1) with SpeculativeConfig(method='{}')\n".format
+ARGS = "ServerArgs(speculative_num_steps={}, speculative_num_draft_tokens={})\n"
+ONE_DRAFT = (
+    "eval time = 1.0 ms / 200 tokens\ndraft acceptance rate = 0.5 (100 accepted / 128 generated)\n"
+)
+NO_DRAFT = "eval time = 1.0 ms / 1000 tokens\n"
+SHORT = "eval time = 1.0 ms / 26 tokens\n"
+SHORT += "draft acceptance = 0.5 (15 accepted / 30 generated), mean len = 2.50\n"
+PID = "(ApiServer pid={}) ".format
+GAUGES = (
+    'sglang:spec_accept_length{{dp_rank="{0}"}} {1}\nsglang:num_running_reqs{{dp_rank="{0}"}} {2}\n'
+)
+V0 = "".join(
+    f"vllm_spec_decode_num_{n}_tokens_total | {x}\n"
+    for n, x in [("accepted", 21), ("draft", 30), ("emitted", 25)]
+)
+CASES = {
+    "idle between requests": (
+        "".join(busy(n) + FULL + busy(n + 10, 0.0) for n in (0, 60, 120, 180)),
+        None,
+        2.5,
+    ),
+    "a longer interval": (
+        "".join(busy(n, 1000.0) + FULL for n in (0, 30, 60, 90)),
+        None,
+        30 / 28.5,
+    ),
+    "no draft at the end": (ONE_DRAFT + NO_DRAFT, 64, 12 / 11),
+    "nor at the start": ("loading model 'a'\n" + NO_DRAFT * 3 + ONE_DRAFT, 64, 32 / 31),
+    "a last line without its draft": (busy(0) + FULL + busy(10), None, 2.5),
+    "a block": (ARGS.format(1, 16) + sglang(4.5, 0.23), None, 4.5),
+    "a restart": ("".join(ARGS.format(3, 4) + sglang(n, 0.5) for n in (1.5, 3)), None, 3),
+    "a neighbour": (
+        (busy(0, prefix="[pod/a/x] ") + f"[pod/a/x] {FULL}" + busy(0, 900.0, "[pod/b/x] ")) * 3,
+        None,
+        2.5,
+    ),
+    "two processes": (
+        (busy(0, prefix=PID(1)) + busy(0, prefix=PID(2)) + PID(1) + FULL + PID(2) + FULL) * 2,
+        None,
+        2.5,
+    ),
+    "gauges": (GAUGES.format(0, 3.0, 9) + GAUGES.format(1, 1.0, 1), 3, 2.8),
+    "responses": (
+        "".join(json.dumps({"spec_accept_length": n, "spec_verify_ct": 9}) for n in (4.0, 2.0)),
+        5,
+        3,
+    ),
+    "a stream": (chunk(100, 75, 75) + chunk(200, 375, 75), 3, 1.6),
+    "the first vLLM's counters": (V0, 3, 2.5),
+    "first tokens": (SHORT * 5, None, 2.5),
+    "first tokens in vLLM": (START("eagle3") + busy(0, 300.0) + FULL, None, 2.5),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_logs_of_real_shapes(case):
+    log, window, per_pass = CASES[case]
+    assert verdict(log, window).tokens_per_pass == approx(per_pass, rel=1e-3)
+
+
+def test_a_second_scrape_after_a_restart_has_its_own_window():
+    assert verdict(prometheus(Served(5)) + prometheus(Served(3, passes=50))).window == 3

@@ -1,7 +1,6 @@
-"""The busy-server page's figures: the measured load test, the roofline and the engines' flags."""
+"""The busy-server page's figures: the measured load test and the roofline."""
 
 from dataclasses import replace
-from html import escape
 
 from lesson import published
 from lesson.questions.bets import busy_server
@@ -11,7 +10,7 @@ from ui import progress_store
 from ui.drawing import current_texts
 from ui.kit import prose, url
 from ui.kit.ask import Slot
-from ui.kit.prose import paragraph, tag
+from ui.kit.prose import tag
 from ui.kit.steps import Step
 from ui.kit.views import view
 
@@ -29,13 +28,17 @@ def guess_users(step: Step) -> None:
 
 def show_roofline() -> None:
     texts = current_texts()
+    drafters = {  # a log's acceptance rate takes the place of the assumed ones
+        name: replace(each, acceptance=url.number("acceptance", limits.ACCEPTANCE, each.acceptance))
+        for name, each in roofline.DRAFTERS.items()
+    }
     options = {
         "size": {name: name for name in roofline.MODELS},
         "chip": {name: name for name in roofline.CHIPS},
         "context": {str(n): texts("serving.roofline.tokens", count=n) for n in engines.CONTEXTS},
         "drafter": {
             name: texts(f"serving.roofline.helper.{name}", acceptance=drafter.acceptance)
-            for name, drafter in roofline.DRAFTERS.items()
+            for name, drafter in drafters.items()
         },
     }
     usual = {"size": "8B", "chip": "H100", "context": str(engines.CONTEXTS[0]), "drafter": "heads"}
@@ -45,7 +48,7 @@ def show_roofline() -> None:
         roofline.CHIPS[chosen["chip"]],
         1,
         int(chosen["context"]),
-        roofline.DRAFTERS[chosen["drafter"]],
+        drafters[chosen["drafter"]],
     )
     loads, windows = server.by_load(), range(int(limits.WINDOW.high) + 1)
     users = url.number("users", _USERS, 1)
@@ -60,7 +63,7 @@ def show_roofline() -> None:
         load=min(range(len(loads)), key=lambda index: abs(loads[index].users - users)),
         window=url.number("window", limits.WINDOW, engines.TEST_WINDOW),
         adaptive=url.one_of("adaptive", ("0", "1")) == "1",
-        memory=server.chip.memory_bytes / 1e9,
+        memory=server.usable_bytes / 1e9,
         loads=[_frame(load, windows) for load in loads],
         measured=like_the_test
         and [*zip(published.LOADS, published.UNDER_LOAD["EAGLE"], strict=True)],
@@ -73,21 +76,11 @@ def _frame(load: roofline.Server, windows: range) -> dict[str, object]:
     """Everything at one load, by window, so that the sliders need no server."""
     return {
         "users": load.users,
-        "gigabytes": load.bytes_read / 1e9,
+        "gigabytes": load.bytes_held / 1e9,
+        "fits": load.fits,
         "reading": round(1000 * load.reading_seconds, 3),
         "arithmetic": [round(1000 * load.arithmetic_seconds(w), 3) for w in windows],
         "verify_cost": [round(load.verify_cost(w), 4) for w in windows],
         "speedup": [round(load.speedup(w), 4) for w in windows],
         "scheduled": [load.scheduled_window(w) for w in windows],
     }
-
-
-def show_flags() -> None:
-    sections = []
-    for name, command in engines.FLAGS.items():
-        engine, version = name.split()
-        title = tag("h2", escape(engine), " ", tag("small", escape(version)), css="small")
-        code = tag("pre", escape(command), translate="no", lang="en")
-        note = paragraph(f"serving.flags.{engine.lower().replace('.', '_')}", "aside")
-        sections.append(tag("section", title, code, note))
-    prose.show(tag("div", *sections, css="flags"), paragraph("serving.flags.untested", "aside"))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 
-from lesson.serving import log_verdict, server_log
+from lesson.serving import engines, log_verdict, server_log
 from lesson.serving.log_summary import SUMMARY_FORMAT, Summary
 from sim import limits
 from sim.errors import DraftlabError
@@ -15,6 +15,7 @@ from ui.kit.views import view
 from ui.screens.simulator import simulator_link
 
 ROUTE = "lesson-log"
+_MOSTLY_EMPTY = 0.5  # a drafter that has a draft in fewer of the passes is taken for lookup
 _REFUSALS = ("file_too_large", "log_compressed", "log_without_metrics", "log_not_sent")
 
 
@@ -68,7 +69,7 @@ def _explained(summary: Summary, asked: _Asked) -> list[str]:
         + texts.number(verdict.tokens_per_pass, "2"),
         "acceptance": texts.number(verdict.acceptance, "%"),
         "best_window": str(verdict.best_window)
-        if verdict.fixed_window and (verdict.best_speedup or 0) > 1
+        if verdict.fixed_window and not verdict.block and (verdict.best_speedup or 0) > 1
         else "–",
     }
     findings = (
@@ -80,4 +81,25 @@ def _explained(summary: Summary, asked: _Asked) -> list[str]:
     return [
         tag("div", *findings, onward * verdict.fits_the_simulator, css="findings"),
         tag("p", said, css="remark", role="status"),
+        "" if verdict.unsettled else tag("p", _to_the_verdict(verdict), css="actions"),
     ]
+
+
+def _to_the_verdict(verdict: log_verdict.Verdict) -> str:
+    share = verdict.drafting_share or 1
+    by_lookup = share < _MOSTLY_EMPTY
+    href = prose.address(
+        "serving",
+        step="flags",
+        engine=verdict.engine if verdict.engine in engines.VERSIONS else None,
+        drafter="lookup" if by_lookup else "model" if verdict.engine == "llama.cpp" else None,
+        acceptance=round(verdict.acceptance, 3),
+        window=verdict.window,
+        cost=None
+        if by_lookup
+        else round(verdict.draft_cost / (verdict.window if verdict.block else 1), 4),
+        share=round(share, 4) if share < 1 else None,
+        users=verdict.users and min(max(round(verdict.users), 1), 4096),
+        uneven=None if verdict.fixed_window else 1,
+    )
+    return prose.link(current_texts()("serving.log.to_verdict"), href, "button primary")

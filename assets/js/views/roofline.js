@@ -37,7 +37,8 @@ export default function ({ root, data, t, signal }) {
     const line = (kind, points) =>
       svg(`polyline.${kind}`, { points: points.map(([u, s]) => `${x(u)},${y(s)}`).join(" ") });
     const text = (kind, x, y, label) => svg(`text.${kind}`, { x, y }, label);
-    const curve = (pick) => data.loads.map((load) => [load.users, load.speedup[pick(load)]]);
+    const fitting = data.loads.filter(({ fits }) => fits);
+    const curve = (pick) => fitting.map((load) => [load.users, load.speedup[pick(load)]]);
     const levels = Array.from({ length: top + 1 }, (_, level) => level);
     return svg(
       "svg",
@@ -56,7 +57,8 @@ export default function ({ root, data, t, signal }) {
           curve(() => setting.window),
         ),
       line("bound", curve(windowAt)),
-      svg("circle", { cx: x(now.users), cy: y(now.speedup[windowAt(now)]), r: 0.5 * em }),
+      now.fits &&
+        svg("circle", { cx: x(now.users), cy: y(now.speedup[windowAt(now)]), r: 0.5 * em }),
     );
   }
 
@@ -87,12 +89,10 @@ export default function ({ root, data, t, signal }) {
       ),
       el("ul.bars", {}, bar("reading", now.reading), bar("arithmetic", arithmetic)),
       el("p", {}, say(arithmetic > now.reading ? "bound_by_arithmetic" : "bound_by_memory")),
-      el(
-        "p.aside",
-        {},
-        now.gigabytes > data.memory && say("too_big", { ...now, has: data.memory }),
-      ),
     );
+    if (!now.fits) {
+      outcome.replaceChildren(el("p.notice", {}, say("too_big", { ...now, has: data.memory })));
+    }
     if (chart.clientWidth) chart.replaceChildren(plot(now));
   }
 
