@@ -1,12 +1,15 @@
 """On or off, below what load, and with which window."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
+from math import log
 
 from lesson.serving import estimate
 from lesson.serving.roofline import USERS, Server
 from sim import theory
 from sim.errors import DraftlabError
 
+MOST_USERS = 4096
 WORTH_IT = 1.05  # a smaller gain is within the noise of a load test
 
 
@@ -18,7 +21,9 @@ class Decision:
     estimated: float
     estimated_now: float  # at the window that is in use
     overhead: float
-    most_users: int  # up to which it stays on; 0 if it never is
+    # The band of loads in which it pays: this load's, or else the nearest. 0 if there is none.
+    fewest_users: int
+    most_users: int
     limited_by_memory: bool
 
 
@@ -41,17 +46,15 @@ def decide(server: Server, window: int, measured: tuple[float, int] | None = Non
 
     chosen = best_window(server)
     on = pays(server, chosen)
-    # From this load upwards if it pays here, and else downwards to the first that does.
-    loads = [replace(server, users=n) for n in sorted({*USERS, server.users})]
-    if on:
-        above = [each for each in loads if each.users > server.users]
-        ends = next((each for each in above if not (each.fits and pays(each, chosen))), None)
-        most = max(each.users for each in loads if not ends or each.users < ends.users)
-    else:
-        ends, below = None, (each for each in reversed(loads) if each.users < server.users)
-        most = next((each.users for each in below if pays(each, best_window(each))), 0)
+    full = min(server.users_that_fit, MOST_USERS)
+    loads = sorted(n for n in {*USERS, 2048, full, server.users} if n <= full)
+
+    def pays_at(users: int) -> bool:
+        at = replace(server, users=users)
+        return pays(at, chosen if on else best_window(at))
+
+    bands = [[*band] for so, band in groupby(loads, pays_at) if so]
+    band = min(bands, key=lambda b: min(abs(log(n / server.users)) for n in b), default=[0])
     gains = [estimate.speedup(server, each, overhead) for each in (chosen, window)]
-    bound = max(server.speedup(chosen), gains[0])
-    return Decision(
-        on, chosen, bound, gains[0], gains[1], overhead, most, bool(ends and not ends.fits)
-    )
+    bound, limited = max(server.speedup(chosen), gains[0]), band[-1] == server.users_that_fit
+    return Decision(on, chosen, bound, gains[0], gains[1], overhead, band[0], band[-1], limited)

@@ -4,6 +4,7 @@ The estimate adds reading and arithmetic where the roofline overlaps them, and a
 every call of a model. One measurement sets that time.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -26,14 +27,19 @@ class Held:
         return self.estimated / self.measured - 1
 
 
-def seconds_per_token(server: Server, window: int, overhead: float) -> float:
-    """For one user. Window 0 is plain decoding."""
+def seconds_per_token(
+    server: Server, window: int, overhead: float, cap: float | None = None
+) -> float:
+    """For one user. Window 0 is plain decoding.
+
+    A draft step pays the overhead up to `cap`. More than that is taken to grow with a model's size.
+    """
 
     def call(guesses: int) -> float:
         return server.reading_seconds_at(guesses) + server.arithmetic_seconds(guesses)
 
-    drafter = server.drafter
-    step = drafter.size * call(0) + overhead if drafter.size else 0.0
+    drafter, fixed = server.drafter, min(overhead, published_overhead() if cap is None else cap)
+    step = drafter.size * (call(0) + overhead - fixed) + fixed if drafter.size else 0.0
     seconds = call(window) + overhead + drafter.share * window * step
     return seconds / server.tokens_per_pass(window)
 
@@ -47,22 +53,29 @@ def overhead_behind(server: Server, window: int, measured: float) -> float:
     fastest = max(server.reading_seconds, server.arithmetic_seconds(0)) / server.speedup(window)
     if measured < fastest:
         raise DraftlabError("faster_than_possible", fastest=1000 * fastest)
-    without, with_one = (seconds_per_token(server, window, overhead) for overhead in (0, 1))
-    return max((measured - without) / (with_one - without), 0)
+    longest = measured * (window + 1)
+    return _largest(lambda each: seconds_per_token(server, window, each) <= measured, longest)
 
 
 @cache
 def published_overhead() -> float:
     """That which gives the test's speedup at its lightest load. The test publishes no times."""
-    server, gain = (
-        replace(LIKE_THE_TEST, users=published.LOADS[0]),
-        published.UNDER_LOAD["EAGLE"][0],
-    )
-    without, with_one = (
-        seconds_per_token(server, 0, each) - gain * seconds_per_token(server, TEST_WINDOW, each)
-        for each in (0, 1)
-    )
-    return without / (without - with_one)
+    server = replace(LIKE_THE_TEST, users=published.LOADS[0])
+
+    def gains_as_much(each: float) -> bool:
+        plain, drafting = (seconds_per_token(server, w, each, each) for w in (0, TEST_WINDOW))
+        return plain / drafting >= published.UNDER_LOAD["EAGLE"][0]
+
+    return _largest(gains_as_much, 1.0)
+
+
+def _largest(holds: Callable[[float], bool], high: float) -> float:
+    """By bisection. 0 if it never holds."""
+    low = 0.0
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return low
 
 
 @cache

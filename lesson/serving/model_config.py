@@ -1,6 +1,7 @@
 """A model's sizes from its Hugging Face `config.json`."""
 
 import json
+import re
 from typing import Any
 
 from lesson.serving.roofline import Model
@@ -15,7 +16,16 @@ _NOT_GATED = (
     "phi",
     "starcoder2",
 )  # two matrices, not three
-_BITS_BY_METHOD = {"fp8": 8, "fbgemm_fp8": 8, "mxfp4": 4}
+_OTHER_DESIGN = re.compile("moe|expert|mamba|hybrid_|^linear_")
+_UNDERSTOOD = (
+    *("num_local_experts", "num_experts", "n_routed_experts", "n_shared_experts", "moe_layer_freq"),
+    *(
+        "num_experts_per_tok",
+        "experts_per_token",
+        "moe_intermediate_size",
+        "shared_expert_intermediate_size",
+    ),
+)
 
 
 def from_config(text: str) -> Model:
@@ -24,6 +34,10 @@ def from_config(text: str) -> Model:
         config = {**whole, **(whole.get("text_config") or {})}
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise DraftlabError("not_a_config") from error
+
+    for key, value in config.items():
+        if value and _OTHER_DESIGN.search(key) and key not in _UNDERSTOOD:
+            raise DraftlabError("config_unknown", name=key[:40])
 
     def size(*names: str, default: int | None = None) -> int:
         value = next((config[name] for name in names if config.get(name) is not None), default)
@@ -53,7 +67,11 @@ def from_config(text: str) -> Model:
 
     matrix = width * (2 if config.get("model_type") in _NOT_GATED else 3)
     dense = matrix * size("intermediate_size", "ffn_dim")
-    embeddings = width * size("vocab_size") * (1 if config.get("tie_word_embeddings") else 2)
+    embeddings = (
+        width
+        * size("vocab_size")
+        * (1 if config.get("tie_word_embeddings", "gemma" in str(config.get("model_type"))) else 2)
+    )
     always, routed, share = embeddings + layers * (attention + dense), 0, 1.0
     if (experts := size("num_local_experts", "num_experts", "n_routed_experts", default=0)) > 1:
         expert = matrix * size("moe_intermediate_size", "intermediate_size")
@@ -76,11 +94,7 @@ def from_config(text: str) -> Model:
 def _bits(quantised: Any) -> int:
     if not isinstance(quantised, dict):
         return 16
-    said = json.dumps(quantised)
-    for bits in (4, 8):
-        if any(
-            f'"{name}": {value}' in said
-            for name, value in [("bits", bits), ("num_bits", bits), (f"load_in_{bits}bit", "true")]
-        ):
-            return bits
-    return _BITS_BY_METHOD.get(str(quantised.get("quant_method")), 16)
+    found = re.search(
+        r'bits": ([48])\b|load_in_([48])bit": true|fp([48])"', json.dumps(quantised).lower()
+    )
+    return int("".join(found.groups(""))) if found else 16

@@ -97,6 +97,11 @@ class Server:
         return self.bytes_held <= self.usable_bytes
 
     @property
+    def users_that_fit(self) -> int:
+        weights, with_one = (replace(self, users=n).bytes_held for n in (0, 1))
+        return int((self.usable_bytes - weights) / max(with_one - weights, 1))
+
+    @property
     def reading_seconds(self) -> float:
         return self.reading_seconds_at(0)
 

@@ -52,7 +52,12 @@ def test_a_config_gives_the_published_sizes(config, total, active, preset):
 def test_a_config_tells_its_bits_or_what_it_lacks():
     for quantised, bits in [({"bits": 4}, 4), ({"quant_method": "fp8"}, 8), (None, 16)]:
         assert from_config(json.dumps(LLAMA | {"quantization_config": quantised})).bits == bits
-    for text, code in {"[1]": "not_a_config", "{": "not_a_config", "{}": "config_lacks"}.items():
+    for text, code in {
+        "[1]": "not_a_config",
+        "{": "not_a_config",
+        "{}": "config_lacks",
+        '{"moe_k": 6}': "config_unknown",
+    }.items():
         with refused(code):
             from_config(text)
 
@@ -61,7 +66,8 @@ def test_an_estimate_worked_by_hand():
     # Reading takes 2.4 s and a position's arithmetic 1.08 s, and each call adds 0.52 s.
     server = Server(Model(1000, 2, 4, 2), Chip(1000, 10_000, 1e9), 5, 5, ScaledDrafter(0.1, 0.5))
     assert estimate.overhead_behind(server, 0, 4.0) == approx(0.52)
-    assert estimate.speedup(server, 1, 0.52) == approx(1.5 * 4 / (2.4 + 2.16 + 0.52 + 0.868))
+    step = 0.1 * (3.48 + 0.32) + 0.2  # of which a draft step pays 0.2 s, and a tenth of the rest
+    assert estimate.seconds_per_token(server, 1, 0.52, 0.2) == approx((5.08 + step) / 1.5)
     with refused("faster_than_possible"):
         estimate.overhead_behind(server, 0, 2.3)
 
@@ -85,7 +91,7 @@ def test_the_decision_is_consistent(server, window, overhead):
     decided = decide(server, window, (measured * (1 + 1e-9), window))
     assert decided.overhead == approx(overhead, abs=1e-6)
     assert decided.bound >= decided.estimated >= decided.estimated_now
-    assert decided.on == (decided.most_users >= server.users)
+    assert decided.on == (decided.fewest_users <= server.users <= decided.most_users)
     assert decided.estimated > 1 or not decided.on
 
 
@@ -95,6 +101,7 @@ def test_the_decision_is_consistent(server, window, overhead):
         ("model=70B&gpu=RTX+4090", "no speedup to give"),
         ("users=<b>", "“Users at once” must be a whole number"),
         ("model=own&parameters=2&experts=3", "cannot have more"),
+        ("gpu=own&bandwidth=1,008", "thousands or decimals"),
         ("measured=1", "too short"),
     ],
 )
@@ -105,12 +112,24 @@ def test_no_verdict_where_there_can_be_none(query, said):
     assert "server-form" in tab.views
 
 
+def test_a_large_models_overhead_is_not_charged_to_its_heads():
+    assert "Turn it on" in Tab("serving?step=flags&model=70B&cards=8&measured=14").text
+
+
+def test_a_mixture_of_experts_pays_only_from_some_load_up():
+    server = replace(LIKE_THE_TEST, model=roofline.ALL_MODELS["Mixtral 8x7B"])
+    server = replace(server, chip=server.chip.times(2))
+    alone, busier = (decide(replace(server, users=n), 3) for n in (1, 8))
+    assert (alone.on, busier.on) == (False, True)
+    assert 1 < alone.fewest_users <= 8
+
+
 def test_a_log_leads_to_a_verdict_for_its_own_engine_and_load():
     tab = Tab("serving?step=log")
     summary = SUMMARY_FORMAT.dumps(read(vllm_log(Served(), users=96)))
     tab.send(tab.action("log-form", summary=summary, cost=0.1))
     tab.go(html.unescape(re.search(r'href="\./([^"]*step=flags[^"]*)"', tab.markup)[1]))
-    assert "Leave it off with 96 users" in tab.text
+    assert "Leave it off at a load of 96" in tab.text
     window = re.search(r"(\d+)best window", tab.text)[1][-1]
     assert f'"num_speculative_tokens": {window}' in tab.text
     assert "--speculative-num-steps" not in tab.text

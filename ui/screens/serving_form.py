@@ -1,8 +1,10 @@
 """A server as the URL describes it, and the form that changes that."""
 
+import re
 from dataclasses import dataclass, replace
 
 from lesson.serving import engines, model_config, roofline
+from lesson.serving.decision import MOST_USERS
 from lesson.serving.roofline import Chip, Model, Server
 from sim import limits
 from sim.errors import DraftlabError
@@ -17,7 +19,7 @@ _NUMBERS = {
     "window": limits.LOGGED_WINDOW,
     "cost": limits.DRAFT_COST,
     "share": Limit(0, 1),
-    "users": Limit(1, 4096, whole=True),
+    "users": Limit(1, MOST_USERS, whole=True),
     "tokens": Limit(1, 2_000_000, whole=True),
     "parameters": Limit(0.01, 20_000),
     "layers": Limit(1, 1000, whole=True),
@@ -48,6 +50,7 @@ class Asked:
     server: Server
     window: int
     measured: tuple[float, int] | None
+    cards: int
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,8 @@ class ServerForm:
         texts, query, values = current_texts(), here().host.query, dict[str, float]()
         for name, usual in self.usual.items():
             typed, label = query.get(name, "").strip(), texts(f"serving.form.{name}")
+            if name in _OF_THE_CHIP and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", typed):
+                raise DraftlabError("thousands", name=label, value=typed)
             values[name] = _NUMBERS[name].read(f"“{label}”", typed) if typed else usual or 0
         if not (model := roofline.ALL_MODELS.get(self.chosen["model"])):
             total, layers, width, cached, experts, woken = (values[n] for n in _OF_THE_MODEL)
@@ -106,20 +111,21 @@ class ServerForm:
         window = int(values["window"])
         timed_at = window if self.chosen["timed"] == "on" else 0
         return Asked(
-            server, window, (values["measured"] / 1000, timed_at) if values["measured"] else None
+            server,
+            window,
+            (values["measured"] / 1000, timed_at) if values["measured"] else None,
+            int(values["cards"]),
         )
+
+    def label(self, name: str) -> str:
+        return _label(self.chosen[name]).rstrip("…")
 
     def show(self) -> None:
         texts, host = current_texts(), here().host
 
         def field(name: str) -> dict[str, object] | None:
             if name in _CHOICES:
-                said = (f"serving.form.option.{each}" for each in _CHOICES[name])
-                labels = (texts(key) if key in texts.entries else None for key in said)
-                options = [
-                    (each, label or engines.NAMES.get(each, each))
-                    for each, label in zip(_CHOICES[name], labels, strict=True)
-                ]
+                options = [(each, _label(each)) for each in _CHOICES[name]]
                 return {"name": name, "options": options, "value": self.chosen[name]}
             if name not in self.usual:
                 return None
@@ -140,6 +146,11 @@ class ServerForm:
             longest=model_config.LONGEST,
             from_config=host.state.get("model_from_config"),
         )
+
+
+def _label(option: str) -> str:
+    texts, key = current_texts(), f"serving.form.option.{option}"
+    return texts(key) if key in texts.entries else engines.NAMES.get(option, option)
 
 
 def _fields_of(model: Model) -> dict[str, float | None]:

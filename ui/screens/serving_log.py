@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from html import escape
 
 from lesson.serving import engines, log_verdict, server_log
+from lesson.serving.decision import MOST_USERS
 from lesson.serving.log_summary import SUMMARY_FORMAT, Summary
 from sim import limits
 from sim.errors import DraftlabError
@@ -81,7 +82,9 @@ def _explained(summary: Summary, asked: _Asked) -> list[str]:
     return [
         tag("div", *findings, onward * verdict.fits_the_simulator, css="findings"),
         tag("p", said, css="remark", role="status"),
-        "" if verdict.unsettled else tag("p", _to_the_verdict(verdict), css="actions"),
+        ""
+        if verdict.unsettled or verdict.block
+        else tag("p", _to_the_verdict(verdict), css="actions"),
     ]
 
 
@@ -95,11 +98,9 @@ def _to_the_verdict(verdict: log_verdict.Verdict) -> str:
         drafter="lookup" if by_lookup else "model" if verdict.engine == "llama.cpp" else None,
         acceptance=round(verdict.acceptance, 3),
         window=verdict.window,
-        cost=None
-        if by_lookup
-        else round(verdict.draft_cost / (verdict.window if verdict.block else 1), 4),
+        cost=None if by_lookup else verdict.draft_cost,
         share=round(share, 4) if share < 1 else None,
-        users=verdict.users and min(max(round(verdict.users), 1), 4096),
+        users=verdict.users and min(max(round(verdict.users), 1), MOST_USERS),
         uneven=None if verdict.fixed_window else 1,
     )
     return prose.link(current_texts()("serving.log.to_verdict"), href, "button primary")

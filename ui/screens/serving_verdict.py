@@ -9,7 +9,7 @@ from lesson.serving import decision, engines, estimate, roofline
 from lesson.serving.decision import Decision
 from lesson.texts import Phrase
 from sim.errors import DraftlabError
-from ui.drawing import current_texts
+from ui.drawing import current_texts, here
 from ui.kit import charts, prose, url
 from ui.kit.prose import paragraph, tag
 from ui.kit.views import view
@@ -32,6 +32,7 @@ def show() -> None:
         "now": asked.window,
         "margin": estimate.margin(server.users),
     }
+    values |= {name: form.label(name) for name in ("model", "gpu")}
     prose.show(_headline(decided, asked, values))
     form.show()
     prose.show(_title("flags" if decided.on else "flags_anyway"), _flags(form, decided.window))
@@ -55,19 +56,21 @@ def _title(name: str) -> str:
 
 def _headline(decided: Decision, asked: Asked, values: dict[str, object]) -> str:
     texts, most = current_texts(), decided.most_users
-    if decided.on:
-        beyond = (
-            "full" if decided.limited_by_memory else "any" if most >= roofline.USERS[-1] else "on"
-        )
-    else:
-        beyond = "lighter" if most else "never"
+    beyond = "on" if decided.on else "elsewhere" if most else "never"
+    beyond = "full" if decided.on and decided.limited_by_memory else beyond
     said = [texts.html(f"serving.verdict.because.{beyond}", **values)]
     if not decided.on and decided.estimated >= decision.WORTH_IT:
         said.append(texts.html("serving.verdict.too_close", **values))
-    if most > (tested := published.LOADS[-1]):
+    if max(most, asked.server.users) > (tested := published.LOADS[-1]):
         said.append(texts.html("serving.verdict.untested", tested=tested))
     if decided.window != asked.window:
         said.append(texts.html("serving.verdict.now", **values))
+    calibrated = asked.measured and decided.overhead > 0
+    if asked.measured and not calibrated:
+        said.append(texts.html("serving.verdict.no_overhead"))
+    if not ("model" in here().host.query or "gpu" in here().host.query):
+        said.append(texts.html("serving.verdict.unchosen", **values))
+    band = "–".join(dict.fromkeys(map(str, (decided.fewest_users, most)))) if most else "–"
     span = "–".join(dict.fromkeys(texts.number(x, "2") for x in (decided.estimated, decided.bound)))
     findings = (
         prose.finding(
@@ -76,11 +79,11 @@ def _headline(decided: Decision, asked: Asked, values: dict[str, object]) -> str
             "on" if decided.on else "off",
             data_testid="decision",
         ),
-        prose.finding(str(most or "–"), "serving.verdict.most_users", data_testid="most-users"),
+        prose.finding(band, "serving.verdict.most_users", data_testid="most-users"),
         prose.finding(str(decided.window), "serving.verdict.window", data_testid="window"),
         prose.finding(
             f"{span}×",
-            f"serving.verdict.{'calibrated' if asked.measured else 'range'}",
+            f"serving.verdict.{'calibrated' if calibrated else 'range'}",
             data_testid="range",
         ),
     )
@@ -103,8 +106,8 @@ def _flags(form: ServerForm, window: int) -> str:
         note = paragraph(
             f"serving.flags.{engine.replace('.', '_') if command else 'none'}", "aside"
         )
-        code = escape(command or engines.flags(engine, "model", window))
-        sections.append(tag("section", title, tag("pre", code, translate="no", lang="en"), note))
+        code = tag("pre", escape(command), translate="no", lang="en") if command else ""
+        sections.append(tag("section", title, code, note))
     return tag("div", *sections, css="flags") + paragraph("serving.flags.untested", "aside")
 
 
@@ -115,6 +118,8 @@ def _assumptions(form: ServerForm, asked: Asked, decided: Decision) -> list[str]
         "parameters": model.parameters / 1e9,
         "active": model.active / 1e9,
         "bits": model.bits,
+        **{name: form.label(name) for name in ("drafter", "model", "gpu")},
+        "cards": asked.cards,
         "users": server.users,
         "context": server.context,
         "held": server.bytes_held / 1e9,
@@ -126,7 +131,7 @@ def _assumptions(form: ServerForm, asked: Asked, decided: Decision) -> list[str]
     }
     applies = {
         "drafter": True,
-        "sparse": drafter.share < 1,
+        "sparse": drafter.share < 1 or not drafter.size,
         "uneven": url.one_of("uneven", ["1"]),
         "model": True,
         "experts": model.in_experts,
