@@ -18,6 +18,7 @@ export default function ({ root, data, t, send }) {
   function question({ key, text, given }) {
     const input = el("input", { type: "text", inputmode: "decimal", maxlength: longestAnswer });
     const owner = data.name;
+    input.name = key;
     input.value = input.defaultValue = given;
     input.onchange = () => store({ name: owner, question: key, given: input.value });
     const warning = el(
@@ -28,13 +29,19 @@ export default function ({ root, data, t, send }) {
     return el("li", {}, el("label", {}, el("span", {}, text), input), warning);
   }
 
-  // The answer that was being typed is stored first, and the page is drawn again with it.
+  // The answers come from the fields, since the last may be stored and not yet be in `data`.
   async function save() {
     if (await last) return;
-    await new Promise(requestAnimationFrame);
+    const file = JSON.parse(data.document);
+    for (const input of sheet.querySelectorAll("input"))
+      file.answers[input.name] = input.value.trim();
     const slug = data.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
-    download(new Blob([data.document], { type: "application/json" }), `draftlab-${slug}.json`);
-    const count = data.questions.filter(({ given, unreadable }) => !given || unreadable).length;
+    const content = new Blob([JSON.stringify(file)], { type: "application/json" });
+    download(content, `draftlab-${slug}.json`);
+    const count = data.questions.filter(
+      ({ key, given, unreadable }) =>
+        !file.answers[key] || (unreadable && given === file.answers[key]),
+    ).length;
     tell(count ? say("saved_with_gaps", { count }) : say("saved"), false);
   }
 
