@@ -80,10 +80,6 @@ def overall_speedups() -> dict[str, float]:
     return {name: geometric_mean(each[name].speedup for each in runs) for name in DRAFTERS}
 
 
-def fastest_drafter() -> str:
-    return max(DRAFTERS, key=overall_speedups().__getitem__)
-
-
 @cache
 def recorded_pass_times() -> PassTimes:
     return PASS_TIMES_FORMAT.loads((FOLDER / "pass-times.json").read_bytes())

@@ -13,7 +13,7 @@ from sim.records.pass_times import PassTimes
 TOKENS_CHECKED = 5
 _CLOSE_TENTHS = 5
 _CHEAP = TOKENS_CHECKED / 2  # beyond this, a machine does not bear the lesson out
-_TIE = 0.97  # the clock cannot tell closer speedups apart
+_TIE = 0.95  # the clock cannot tell closer speedups apart
 
 
 def _opening(topic: str, options: tuple[str, ...], right: str) -> Question:
@@ -64,16 +64,14 @@ def easiest_prompt() -> Question:
 
 
 def fastest_drafter() -> Question:
-    speedups, best = recordings.overall_speedups(), recordings.fastest_drafter()
+    speedups = recordings.overall_speedups()
+    best = max(speedups, key=speedups.__getitem__)
     said = {"winner": Phrase(f"drafters.{best}.name"), "best": speedups[best]}
-    options = {
-        name: Option(
-            Phrase(f"drafters.{name}.pitch"),
-            speedup >= _TIE * speedups[best],
-            Phrase(f"drafters.bet.{'won' if name == best else 'lost'}", said | {"yours": speedup}),
-        )
-        for name, speedup in speedups.items()
-    }
+    options = {}
+    for name, speedup in speedups.items():
+        outcome = "won" if name == best else "tied" if speedup >= _TIE * speedups[best] else "lost"
+        why = Phrase(f"drafters.bet.{outcome}", said | {"yours": speedup})
+        options[name] = Option(Phrase(f"drafters.{name}.pitch"), outcome != "lost", why)
     values = {"prompts": len(recordings.PROMPTS)}
     return Question("drafters.bet", "drafters.bet.question", options, values)
 

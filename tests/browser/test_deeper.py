@@ -72,7 +72,7 @@ def test_every_drafter_runs_live(visit, tiny, tiny_heads):
         page = visit("live", at=server)
         page.get_by_text("Settings").click()
         expect(page.get_by_role("combobox", name="Drafter")).to_have_value("model")
-        page.get_by_role("button", name="Try the fastest").click()
+        page.get_by_role("button", name="Try EAGLE").click()
         expect(page.locator(".view-race .badge")).to_have_text("Live", timeout=120_000)
         expect(page.locator(".view-race .provenance")).to_contain_text("Miniature")
         page.get_by_role("combobox", name="Drafter").select_option("lookup")
@@ -136,7 +136,7 @@ def test_the_longest_chain_can_be_read_on_a_phone_and_a_projector(visit):
     number = max(range(len(rounds)), key=lambda index: len(rounds[index].drafted)) + 1
     page = visit("drafters?step=tree&drafter=model", size=PHONE)
     page.get_by_role("slider").fill(str(number))
-    expect(page.locator(".node:has(.cells)")).to_have_count(12)
+    expect(page.locator(".node:has(.cells)")).to_have_count(len(rounds[number - 1].drafted))
     cut_short = (
         "all => all.filter(each => each.scrollWidth > each.clientWidth).map(e => e.innerText)"
     )

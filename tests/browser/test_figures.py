@@ -90,7 +90,7 @@ def test_heads_sit_on_the_big_model_and_the_small_model_stands_apart(visit):
     page = visit("drafters?step=tree&drafter=medusa", **STILL)
     expect(page.locator(".portrait .neck")).to_have_count(3)
     first_guess = page.locator(".node:has(.cells) .token").first.inner_text()
-    expect(page.locator(".bubbles span").first).to_have_text(first_guess)
+    expect(page.locator(".portrait .guesses span").first).to_have_text(first_guess)
     page.get_by_role("link", name="Small model").click()
     expect(page.locator(".portrait .small-model")).to_be_visible()
     expect(page.locator(".portrait .neck")).to_have_count(0)

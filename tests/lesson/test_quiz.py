@@ -167,6 +167,7 @@ def test_a_near_tie_of_drafters_is_a_right_bet(monkeypatch):
     speedups = {"model": 1.0, "lookup": 1.0, "medusa": 1.3, "eagle": 1.4, "dspark": 1.38}
     monkeypatch.setattr(bets.recordings, "overall_speedups", lambda: speedups)
     assert right_answers(bets.fastest_drafter()) == {"eagle", "dspark"}
+    assert "Too close" in texts_for("en").say(bets.fastest_drafter().options["dspark"].verdict)
 
 
 def test_the_glossary_is_in_a_dictionarys_order(texts):

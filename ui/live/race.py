@@ -20,6 +20,7 @@ from ui.kit.views import view
 from ui.live.session import LiveSession, check_heads, live_session, offered_pairs
 
 _INSTALL_POLL_SECONDS = 3
+_OFTEN_FASTEST = "eagle"  # by docs/performance.md; offered until `draftlab check` has found a best
 
 
 def bet(step: Step) -> None:
@@ -92,7 +93,7 @@ def show_form(session: LiveSession, shown: Shown) -> None:
             for pair, size in zip(pairs, sizes, strict=True)
         ],
         drafters=[(name, _option(name)) for name in DRAFTERS],
-        fastest=recordings.fastest_drafter(),
+        fastest=_OFTEN_FASTEST,
         best_here=_best_here(pairs),
         longest_prompt=limits.PROMPT_CHARACTERS,
         suggested=shown.run.request.prompt if "recording" in here().host.query else None,
@@ -135,7 +136,7 @@ def _best_here(pairs: list[catalog.PairChoice]) -> dict[str, object] | None:
 
 def _fits_the_fastest(pair: catalog.PairChoice) -> bool:
     try:
-        check_heads(pair, recordings.fastest_drafter())
+        check_heads(pair, _OFTEN_FASTEST)
     except DraftlabError:
         return False
     return True
