@@ -2,8 +2,11 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.hosts import file_host
+from cli.main import run
 from tests.browser.classroom import arrived, classroom, click, phone
 from tests.browser.conftest import on_both_hosts
+from tests.browser.site import python_is_ready
 from tests.browser.test_teach import PROJECTORS, faults_on, hands, present
 from tests.lesson.test_deck import SOURCE
 
@@ -102,3 +105,17 @@ def test_the_presenters_window_follows_and_drives_the_projector(visit):
     expect(notes.get_by_role("timer")).not_to_have_text("0:00")
     page.close()
     expect(notes.get_by_role("button", name="Open the slides")).to_be_visible()
+
+
+def test_an_own_deck_on_a_site(visit, tmp_path):
+    (file := tmp_path / "deck.toml").write_text(SOURCE, "utf-8")
+    assert run(["export", str(tmp_path / "www"), "--deck", str(file)]) == 0
+    with file_host(tmp_path / "www") as host:
+        page = visit("teach", at=host, reduced_motion="reduce")
+        expect(page.locator("h1")).to_have_text("CS 101 <b>&</b>")
+        page.goto("./teach?step=slider")
+        python_is_ready(page)
+        arrived(page, "slider/vote")
+        hands(page, 1, 0, 4)
+        click(page, "slider/reveal")
+        expect(page.locator(".own-slider")).to_contain_text("4 of 5 right")
