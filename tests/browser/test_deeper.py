@@ -1,6 +1,7 @@
 """/drafters and /serving."""
 
 import json
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -131,12 +132,25 @@ def test_a_log_is_pasted_or_opened_and_leads_to_the_simulator(visit):
 
 
 @on_both_hosts
-def test_the_longest_chain_can_be_read_on_a_phone_and_a_projector(visit):
+def test_the_longest_recorded_chain_can_be_read(visit):
     rounds = recordings.recorded_drafters("code")["model"].speculative.rounds
     number = max(range(len(rounds)), key=lambda index: len(rounds[index].drafted)) + 1
     page = visit("drafters?step=tree&drafter=model", size=PHONE)
     page.get_by_role("slider").fill(str(number))
-    expect(page.locator(".node:has(.cells)")).to_have_count(len(rounds[number - 1].drafted))
+    read_on_a_phone_and_a_projector(page, len(rounds[number - 1].drafted))
+
+
+def test_a_chain_of_twelve_as_a_live_run_may_have_can_be_read(visit):
+    swap = "from lesson import recordings as r; r.drafter_name = lambda *_: r.sweep_name(12)"
+    program = f"{swap}; from cli.launch import main; main()"
+    with served(command=(sys.executable, "-c", program, "--no-browser", "--port")) as server:
+        page = visit("drafters?step=tree&drafter=model", size=PHONE, at=server)
+        page.get_by_role("slider").fill("2")
+        read_on_a_phone_and_a_projector(page, 12)
+
+
+def read_on_a_phone_and_a_projector(page, guesses):
+    expect(page.locator(".node:has(.cells)")).to_have_count(guesses)
     cut_short = (
         "all => all.filter(each => each.scrollWidth > each.clientWidth).map(e => e.innerText)"
     )
