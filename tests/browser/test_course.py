@@ -238,6 +238,7 @@ def test_a_term_opens_in_place_and_leads_to_the_glossary_and_back(visit):
 @on_both_hosts
 def test_back_does_not_undo_the_choice_of_language(visit):
     page = visit("why?step=mask")
+    page.locator(".view-shell").wait_for(state="attached")  # until then, links load a new page
     page.locator("a.next").click()
     expect(page.locator("h1")).not_to_have_text("Nobody has to wait")
     page.get_by_role("link", name="Español").click()

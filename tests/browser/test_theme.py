@@ -43,6 +43,7 @@ def test_dark_follows_the_system_and_prints_light(visit):
 @on_both_hosts
 def test_the_switch_outlasts_links_back_and_a_reload(visit):
     page = visit("why?step=mask")
+    page.locator(".view-shell").wait_for(state="attached")  # until then, links load a new page
     page.locator("a.next").click()
     page.get_by_role("link", name="Dark theme").click()
     shows(page, "dark")
