@@ -108,3 +108,15 @@ def test_a_loop_that_never_ends_meets_the_time_limit(exported, visit):
     expect(page.locator(".outcome")).to_contain_text("Checking", **PYTHON)
     page.clock.fast_forward(20_000)
     expect(page.locator(".outcome")).to_contain_text("stopped after 20 seconds")
+
+
+@on_both_hosts
+def test_a_last_answer_that_is_no_number_is_saved_and_counted_as_missing(visit):
+    page = visit("code?step=homework", reduced_motion="reduce")
+    page.get_by_label("Your full name").fill("Ñu Ejemplo")
+    page.keyboard.press("Enter")
+    page.locator(".sheet input").first.fill("abc", **PYTHON)
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save my submission").click()
+    assert json.loads(saved.value.path().read_bytes())["answers"]["tokens"] == "abc"
+    expect(page.locator(".view-homework > .notice")).to_contain_text("5 questions")

@@ -8,6 +8,7 @@ export default function ({ root, data, t, send }) {
   const name = el("input", { type: "text", autocomplete: "name", maxlength: longestName });
   const sheet = el("div.sheet");
   let [drawn, last] = [null, Promise.resolve()];
+  let unreported = null; // the answers of a file that was just saved
 
   function store(action) {
     tell(null);
@@ -38,10 +39,15 @@ export default function ({ root, data, t, send }) {
     const slug = data.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
     const content = new Blob([JSON.stringify(file)], { type: "application/json" });
     download(content, `draftlab-${slug}.json`);
-    const count = data.questions.filter(
-      ({ key, given, unreadable }) =>
-        !file.answers[key] || (unreadable && given === file.answers[key]),
-    ).length;
+    unreported = file.answers;
+    reportSaved();
+  }
+
+  // Only Python knows which answers are numbers, so this waits until `data` has the saved ones.
+  function reportSaved() {
+    if (!unreported || data.questions.some(({ key, given }) => given !== unreported[key])) return;
+    unreported = null;
+    const count = data.questions.filter(({ given, unreadable }) => !given || unreadable).length;
     tell(count ? say("saved_with_gaps", { count }) : say("saved"), false);
   }
 
@@ -66,6 +72,7 @@ export default function ({ root, data, t, send }) {
       return el("span", {}, link, `: ${say(written ? "written" : "not_written")}`);
     });
     sheet.querySelector(".code-steps")?.replaceChildren(el("strong", {}, say("code")), ...steps);
+    reportSaved();
   }
 
   function onsubmit(event) {
