@@ -7,20 +7,20 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from cli import installing
-from cli.loading import load_pair, pair_choice
+from cli.loading import checked_plan, download, explain, pair_choice
 from cli.terminal import note, say, say_json, say_table
 from lesson.recordings import PROMPTS
 from lesson.runs import findings
 from lesson.texts import Texts
 from models import best_setup
-from models.best_setup import CLEAR_WIN, Findings, Setup
+from models.best_setup import CLEAR_WIN, Setup
 from models.catalog import PairChoice
 from sim.errors import DraftlabError
 from sim.records.run import Request, Run
 from sim.records.summary import summarise
 
 if TYPE_CHECKING:
-    from models.pair import Pair
+    from models.plan import Plan
 
 _FIXED_WINDOW = 4
 
@@ -29,26 +29,70 @@ _FIXED_WINDOW = 4
 class _Trial:
     """One loaded pair on the lesson's prompts."""
 
-    choice: PairChoice
-    hardware: str
-    device: str  # that it really ran on
+    device: str
+    machine: dict[str, Any]
+    setups: list[Setup]
     fixed: list[Run]  # the draft model at a fixed window
-    auto: dict[str, list[Run]]  # by drafter
-
-    def setups(self) -> Iterator[Setup]:
-        for drafter, runs in self.auto.items():
-            summary = summarise(runs)
-            yield Setup(self.choice, drafter, summary.speedup, summary.tokens_per_second)
-
-    def differing(self) -> list[Run]:
-        runs = (run for each in (self.fixed, *self.auto.values()) for run in each)
-        return [run for run in runs if not run.identical]
+    auto: list[Run]  # and with the auto window
+    differing: list[Run]
 
 
 def main(options: Namespace, texts: Texts) -> int:
     installing.wait(options, texts)
-    started, choice = time.perf_counter(), pair_choice(options)
-    pair = load_pair(choice, texts)
+    by_target = [*_try_each_target(pair_choice(options), texts)]
+    trials = [trial for on_each_device in by_target for trial in on_each_device]
+    sound = [setup for trial in trials if not trial.differing for setup in trial.setups]
+    chosen = [max(each, key=lambda trial: best_setup.gain(trial.setups)) for each in by_target]
+    wins = [s for trial in chosen for s in trial.setups if s in sound and s.speedup >= CLEAR_WIN]
+    best, served, is_kept = best_setup.winner(wins) if wins else None, chosen[0], True
+    try:
+        best_setup.remember(replace(best_setup.remembered().including(sound), best=best))
+    except OSError:
+        note(texts.error(DraftlabError("cannot_write", path=best_setup.file())))
+        is_kept = False
+    if len(by_target[0]) > 1:
+        gains = {trial.device: best_setup.gain(trial.setups) for trial in by_target[0]}
+        note(findings.chosen_device(gains, texts))
+    if options.json:
+        say_json(served.machine | _report(served, trials, best))
+    else:
+        say(texts("cli.machine", **served.machine) + "\n")
+        _describe(served, trials, best, texts, is_kept=is_kept)
+    return 1 if served.differing else 0
+
+
+def _try_each_target(first: PairChoice, texts: Texts) -> Iterator[list[_Trial]]:
+    """The page's other target is tried only if it has been downloaded."""
+    yield _try_each_device(first, texts)
+    from models import hub
+
+    for choice in first.with_other_targets()[1:]:
+        try:
+            if hub.on_disk(choice.target):
+                yield _try_each_device(choice, texts)
+        except DraftlabError as error:
+            note(texts("cli.left_out", why=texts.error(error)))
+
+
+def _try_each_device(choice: PairChoice, texts: Texts) -> list[_Trial]:
+    started, plan = time.perf_counter(), checked_plan(choice, texts)
+    download(plan, texts)
+    trials: list[_Trial] = []
+    for each in plan.alternatives():
+        if not trials or trials[0].device != "cpu":  # a GPU that fails has moved there already
+            trials.append(_try(each, started, texts))
+            started = time.perf_counter()
+    return trials
+
+
+def _try(plan: "Plan", started: float, texts: Texts) -> _Trial:
+    from models import device, first_press
+    from models.race import against_plain
+
+    note(texts("cli.loading"))
+    device.release_memory()
+    pair = plan.load()
+    explain(pair.fallbacks[len(plan.fallbacks) :], texts)
     machine = {
         "hardware": pair.origin.hardware,
         "kernels": pair.target.kernels,
@@ -58,57 +102,15 @@ def main(options: Namespace, texts: Texts) -> int:
         "verify_cost": pair.times.relative_time(_FIXED_WINDOW + 1),
         "window": _FIXED_WINDOW,
     }
-    served = _try(pair, choice, texts, Request("", _FIXED_WINDOW))
-    del pair  # so that its memory is free for the next
-    trials = [served, *_try_the_others(served, texts)]
-    sound = [setup for trial in trials if not trial.differing() for setup in trial.setups()]
-    found, is_kept = best_setup.conclude(sound), True
-    try:
-        best_setup.remember(found)
-    except OSError:
-        note(texts.error(DraftlabError("cannot_write", path=best_setup.file())))
-        is_kept = False
-    if options.json:
-        say_json(machine | _report(trials, found.best))
-    else:
-        say(texts("cli.machine", **machine) + "\n")
-        _describe(trials, found, texts, is_kept=is_kept)
-    return 1 if served.differing() else 0
-
-
-def _try(pair: "Pair", choice: PairChoice, texts: Texts, *fixed: Request) -> _Trial:
-    from models.race import against_plain
-
-    drafters, by_prompt = pair.drafters(), []
-    requests = [*(Request("", drafter=name) for name in drafters), *fixed]
+    requests = [Request("", _FIXED_WINDOW), *(Request("", drafter=d) for d in pair.drafters())]
+    by_prompt = []
     for prompt in PROMPTS.values():
         note(texts("cli.trying", prompt=prompt))
         by_prompt.append(against_plain(pair, [replace(each, prompt=prompt) for each in requests]))
-    lanes = [list(runs) for runs in zip(*by_prompt, strict=True)]
-    auto = dict(zip(drafters, lanes, strict=False))
-    return _Trial(
-        choice, pair.origin.hardware, pair.target.device, lanes[-1] if fixed else [], auto
-    )
-
-
-def _try_the_others(first: _Trial, texts: Texts) -> Iterator[_Trial]:
-    """The CPU after a GPU, and the page's other target if it is here. Nothing is downloaded."""
-    from models import hub
-
-    def tried(choice: PairChoice) -> list[_Trial]:
-        try:
-            return [_try(load_pair(choice, texts), choice, texts)]
-        except DraftlabError as error:
-            note(texts("cli.left_out", why=texts.error(error)))
-            return []
-
-    for choice in first.choice.with_other_targets():
-        own = [first]
-        if choice != first.choice:
-            own = tried(choice) if hub.on_disk(choice.target) else []
-            yield from own
-        if choice.device == "auto" and any(trial.device != "cpu" for trial in own):
-            yield from tried(replace(choice, device="cpu"))
+    setups = first_press.summarised(pair, [runs[1:] for runs in by_prompt])
+    fixed, auto, *_ = map(list, zip(*by_prompt, strict=True))
+    differing = [run for runs in by_prompt for run in runs if not run.identical]
+    return _Trial(pair.choice.device, machine, setups, fixed, auto, differing)
 
 
 def _prompts(served: _Trial) -> dict[str, dict[str, float]]:
@@ -119,26 +121,28 @@ def _prompts(served: _Trial) -> dict[str, dict[str, float]]:
             "speedup": fixed.speedup,
             "auto_speedup": auto.speedup,
         }
-        for name, fixed, auto in zip(PROMPTS, served.fixed, served.auto["model"], strict=True)
+        for name, fixed, auto in zip(PROMPTS, served.fixed, served.auto, strict=True)
     }
 
 
-def _report(trials: list[_Trial], best: Setup | None) -> dict[str, Any]:
+def _report(served: _Trial, trials: list[_Trial], best: Setup | None) -> dict[str, Any]:
     def flat(setup: Setup) -> dict[str, Any]:
         fields = asdict(setup)
         return dict(fields.pop("choice")) | fields
 
     return {
-        "identical": not trials[0].differing(),
-        "speedup": summarise(trials[0].fixed).speedup,
-        "prompts": _prompts(trials[0]),
-        "tried": [flat(setup) for trial in trials for setup in trial.setups()],
+        "identical": not served.differing,
+        "speedup": summarise(served.fixed).speedup,
+        "prompts": _prompts(served),
+        "tried": [flat(setup) for trial in trials for setup in trial.setups],
         "best": best and flat(best),
     }
 
 
-def _describe(trials: list[_Trial], found: Findings, texts: Texts, *, is_kept: bool) -> None:
-    for name, figures in _prompts(trials[0]).items():
+def _describe(
+    served: _Trial, trials: list[_Trial], best: Setup | None, texts: Texts, *, is_kept: bool
+) -> None:
+    for name, figures in _prompts(served).items():
         label = texts(f"live.prompt.{name}")
         say(texts("cli.prompt_result", name=label, window=_FIXED_WINDOW, **figures))
     say("\n" + texts("cli.tried"))
@@ -146,20 +150,18 @@ def _describe(trials: list[_Trial], found: Findings, texts: Texts, *, is_kept: b
         *(
             [
                 findings.short_name(setup.choice.target),
-                trial.hardware,
+                trial.machine["hardware"],
                 texts(f"drafters.{setup.drafter}.name"),
                 texts("cli.setup", speedup=setup.speedup, speed=setup.tokens_per_second),
             ]
             for trial in trials
-            for setup in trial.setups()
+            for setup in trial.setups
         )
     )
-    # The served target on the CPU, if that is faster, is tried straight after it.
-    first_press = trials[trials[0].choice.target in found.faster_on_cpu]
-    speedup = summarise(first_press.auto["model"]).speedup
+    speedup = best_setup.gain(served.setups)
     verdict = "win" if speedup >= CLEAR_WIN else "draw" if speedup >= 1 / CLEAR_WIN else "loss"
     say("\n" + texts(f"cli.expect_{verdict}", speedup=speedup))
-    if best := found.best:
+    if best:
         name, target = (
             texts(f"drafters.{best.drafter}.name"),
             findings.short_name(best.choice.target),
@@ -167,8 +169,8 @@ def _describe(trials: list[_Trial], found: Findings, texts: Texts, *, is_kept: b
         say(texts("cli.best", name=name, target=target, speedup=best.speedup))
         if is_kept:
             say(texts("cli.offered"))
-    for run in (run for trial in trials for run in trial.differing()):
+    for run in (run for trial in trials for run in trial.differing):
         sameness = findings.findings(run, texts)[-1]
         say(f"{sameness.headline}: {sameness.detail}")
-    if not trials[0].differing():
+    if not served.differing:
         say(texts("cli.ready"))

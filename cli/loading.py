@@ -3,11 +3,13 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
 from cli.terminal import note
+from lesson.runs import findings
 from lesson.texts import Texts
 from models import catalog
 from models.fallback import Fallback
@@ -31,15 +33,19 @@ def load_pair(choice: catalog.PairChoice, texts: Texts, *drafters: str) -> "Pair
         plan.check_drafter(drafter)
     download(plan, texts)
     note(texts("cli.loading"))
-    pair = plan.load()
-    _explain(pair.fallbacks[len(plan.fallbacks) :], texts)
+    from models import first_press
+
+    pair = first_press.load(plan, cache(lambda: note(texts("cli.timing"))))
+    explain(pair.fallbacks[len(plan.fallbacks) :], texts)
+    if pair.gains:
+        note(findings.chosen_device(pair.gains, texts))
     return pair
 
 
 def checked_plan(choice: catalog.PairChoice, texts: Texts) -> "Plan":
     note(texts("cli.checking", models=", ".join(choice.names)))
     plan = fresh_plan(choice)
-    _explain(plan.fallbacks, texts)
+    explain(plan.fallbacks, texts)
     return plan
 
 
@@ -50,6 +56,6 @@ def download(plan: "Plan", texts: Texts) -> None:
             plan.download(lambda done, _: bar.update(done - bar.n))
 
 
-def _explain(fallbacks: Sequence[Fallback], texts: Texts) -> None:
+def explain(fallbacks: Sequence[Fallback], texts: Texts) -> None:
     for each in fallbacks:
         note(texts(f"live.fallback.{each.to}", why=texts.error(each.why)))

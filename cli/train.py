@@ -47,9 +47,9 @@ def main(options: Namespace, texts: Texts) -> int:
             with _bar(texts("cli.train.training", drafter=drafter)) as progress:
                 card, file = job.train(drafter, options.epochs, progress)
             trained[drafter] = {"file": str(file), **asdict(card)}
-            shipped = heads_store.SHIPPED_HEADS / file.name
-            if shipped.exists() and (theirs := read_card(shipped)).fingerprint == card.fingerprint:
-                note(texts("cli.train.replaces", first=theirs.accuracy[0], path=file))
+            for theirs in map(read_card, heads_store.shipped(drafter)):
+                if theirs.fingerprint == card.fingerprint:
+                    note(texts("cli.train.replaces", first=theirs.accuracy[0], path=file))
             if not options.json:
                 say(texts("cli.train.done", drafter=drafter, first=card.accuracy[0], path=file))
     except KeyboardInterrupt:

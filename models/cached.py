@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, Protocol
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
 
 from sim import tree
+from sim.prefix import shared_length
 from sim.protocols import Logits
 from sim.tree import Parents
+
+Array = Any  # of numpy, or of torch on the network's device
 
 
 class Network(Protocol):
@@ -23,7 +27,7 @@ class Network(Protocol):
 
     def forward(
         self, cache: Any, start: int, tokens: Sequence[int], rows: int, parents: Parents
-    ) -> tuple[torch.Tensor, torch.Tensor]:
+    ) -> tuple[Array, Array]:
         """Forget the cache from `start` on and read `tokens` there.
 
         Returns the logits of the last `rows` of them, and the last hidden state of each.
@@ -41,12 +45,11 @@ class CachedModel:
         self._cache = network.new_cache()
         self._read: list[int] = []
         self._parents: Parents = ()  # of the last tokens read, if they were a tree
-        self._states: list[torch.Tensor] = []
+        self._states: list[NDArray[np.float32]] = []
         self._keeps_states = keeps_states
         self.context_length = network.context_length
         self.vocabulary_size = network.vocabulary_size
 
-    @torch.inference_mode()
     def copy(self, *, keeps_states: bool) -> "CachedModel":
         other = CachedModel(self._network, keeps_states=keeps_states)
         other._cache, other._parents = deepcopy(self._cache), self._parents
@@ -55,17 +58,17 @@ class CachedModel:
 
     def logits(self, tokens: Sequence[int], rows: int, parents: Parents = ()) -> Logits:
         # The copy to the host waits for the device, so the loop's clock sees finished work.
-        return self.logits_on_device(tokens, rows, parents).cpu().numpy()
+        return _on_host(self.logits_on_device(tokens, rows, parents))
 
-    def logits_on_device(self, tokens: Sequence[int], rows: int, parents: Parents) -> torch.Tensor:
+    def logits_on_device(self, tokens: Sequence[int], rows: int, parents: Parents) -> Array:
         start = self._already_read(tokens[: len(tokens) - rows])
         logits, states = self._network.forward(self._cache, start, tokens[start:], rows, parents)
         self._read[start:], self._parents = tokens[start:], parents
         if self._keeps_states:
-            self._states[start:] = states.unbind()
+            self._states[start:] = _on_host(states)
         return logits
 
-    def states(self, tokens: Sequence[int]) -> list[torch.Tensor]:
+    def states(self, tokens: Sequence[int]) -> list[NDArray[np.float32]]:
         """The last hidden state after each of `tokens`, as far as they have been read."""
         return self._states[: self._already_read(tokens)]
 
@@ -86,6 +89,5 @@ class CachedModel:
             self._states[trunk:] = [self._states[source] for source in sources]
 
 
-def shared_length(ours: Sequence[int], theirs: Sequence[int]) -> int:
-    shorter = min(len(ours), len(theirs))
-    return next((i for i in range(shorter) if ours[i] != theirs[i]), shorter)
+def _on_host(values: Array) -> NDArray[np.float32]:
+    return values if isinstance(values, np.ndarray) else np.asarray(values.cpu())

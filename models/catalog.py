@@ -31,6 +31,10 @@ class PairChoice:
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, (self.target, self.draft))))
 
+    @property
+    def on_a_gpu(self) -> bool:
+        return self.device not in ("auto", "cpu")
+
     def for_drafter(self, drafter: str) -> Self:
         """Lookup and heads work for any target, even one that the default draft does not fit."""
         unsure = self.draft == DEFAULT_DRAFT and self.target not in DOWNLOAD_BYTES

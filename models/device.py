@@ -1,6 +1,7 @@
 """The machine: which device to use, what it is called and how much memory it has left."""
 
 import ctypes
+import gc
 import platform
 import re
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from sim.errors import DraftlabError, first_line
 
 
 def present() -> list[str]:
-    """In the order of preference."""
+    """GPUs first."""
     gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     return [*(name for name, is_there in gpus.items() if is_there), "cpu"]
 
@@ -48,7 +49,8 @@ def describe(device: str) -> str:
 
 def free_bytes(device: str) -> int:
     if device == "cuda":
-        return int(torch.cuda.mem_get_info()[0])
+        kept_for_reuse = torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
+        return int(torch.cuda.mem_get_info()[0] + kept_for_reuse)
     free = int(psutil.virtual_memory().available)
     # A container that passes its own limit is killed without a word, whatever the host has.
     with suppress(OSError, ValueError):
@@ -59,6 +61,7 @@ def free_bytes(device: str) -> int:
 
 def release_memory() -> None:
     """Hand freed memory back to the system, or the check for the next pair would not count it."""
+    gc.collect()
     with suppress(OSError, AttributeError):
         ctypes.CDLL("libc.so.6").malloc_trim(0)
     with suppress(RuntimeError):  # from a GPU that has failed

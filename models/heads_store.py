@@ -14,11 +14,15 @@ def own_heads(drafter: str, fingerprint: str) -> Path:
     return data_folder() / "heads" / fingerprint / f"{drafter}.safetensors"
 
 
+def shipped(drafter: str) -> list[Path]:
+    """The default target's file has the drafter's name alone, and the others add their size."""
+    return sorted(SHIPPED_HEADS.glob(f"{drafter}*.safetensors"))
+
+
 def find_heads(drafter: str, target: str, fingerprint: str | None = None) -> Path:
     """The user's own before the shipped ones. Until the target is downloaded, its name must do."""
-    name = f"{drafter}.safetensors"
-    own = sorted(data_folder().glob(f"heads/{fingerprint or '*'}/{name}"))
-    for file in [*own, *SHIPPED_HEADS.glob(name)]:
+    own = sorted(data_folder().glob(f"heads/{fingerprint or '*'}/{drafter}.safetensors"))
+    for file in [*own, *shipped(drafter)]:
         card = read_card(file)
         fits = card.fingerprint == fingerprint if fingerprint else card.target == target
         if fits and card.drafter == drafter:

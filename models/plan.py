@@ -3,13 +3,14 @@
 import datetime
 import gc
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
 import transformers
 
-from models import device, hub
-from models.backends.selection import bytes_needed, cores_for, load_network
+from models import device, hub, memory
+from models.backends.selection import cores_for, load_network
 from models.catalog import PairChoice
 from models.fallback import DEVICE_FAULTS, Fallback
 from models.heads import files
@@ -20,8 +21,7 @@ from sim.drafters.kinds import TRAINED
 from sim.errors import DraftlabError
 from sim.records.run import Origin
 
-_WORKING_BYTES = 400_000_000  # caches, activations and scratch space while loading
-_GRAPH_BYTES = 1_000_000_000  # the captured passes, and the cache that they share
+_MOST_PARAMETERS_ON_A_CPU = 3e9  # a larger target is too slow there to watch, whatever it gains
 # A full collection would walk all of torch and transformers in the middle of a timed round. This
 # runs once, before any weights exist, so that those can still be freed.
 _freeze_imports = cache(gc.freeze)
@@ -44,6 +44,18 @@ class Plan:
     def download_bytes(self) -> int:
         return sum(sum(source.missing.values()) for source in self._sources)
 
+    @property
+    def choice(self) -> PairChoice:
+        draft = self.draft.source.name if self.draft else ""
+        return PairChoice(self.target.source.name, draft, self.device)
+
+    def alternatives(self) -> list["Plan"]:
+        """Itself, and then the CPU if that is worth timing against it."""
+        if self.may_move and self.target.parameters <= _MOST_PARAMETERS_ON_A_CPU:
+            with suppress(DraftlabError):
+                return [self, Plan(self.target, self.draft, "cpu").checked()]
+        return [self]
+
     def check_drafter(self, drafter: str) -> None:
         if drafter in TRAINED:
             files.locate(drafter, self.target)
@@ -54,7 +66,8 @@ class Plan:
     def checked(self) -> "Plan":
         try:
             device.check(self.device)
-            self._check_memory()
+            draft = None if self._drafts_for_itself else self.draft
+            memory.check_loading(self.target, draft, self.device)
         except DraftlabError as error:
             return self._on_the_cpu_after(error).checked()
         return self
@@ -64,7 +77,6 @@ class Plan:
             return self._load()
         except DraftlabError as error:
             instead = self._on_the_cpu_after(error)
-        gc.collect()
         device.release_memory()
         return instead.checked().load()
 
@@ -73,33 +85,21 @@ class Plan:
             raise error
         return Plan(self.target, self.draft, "cpu", fallbacks=(Fallback.after(error, "cpu"),))
 
-    def _check_memory(self) -> None:
-        sizes = [bytes_needed(self.target, self.device, exact=True)]
-        if self.draft and not self._drafts_for_itself:
-            sizes.append(bytes_needed(self.draft, self.device, exact=False))
-        needs = {"cpu": sum(sizes)}  # Apple's GPU shares this memory
-        if self.device == "cuda":  # each model passes through the host's memory on its way
-            needs = {"cuda": sum(sizes) + _GRAPH_BYTES, "cpu": max(sizes)}
-        for where, size in needs.items():
-            if (needed := size + _WORKING_BYTES) > (free := max(device.free_bytes(where), 0)):
-                code = "too_little_memory" if where == "cpu" else "too_little_gpu_memory"
-                raise DraftlabError(code, needed=needed / 1e9, free=free / 1e9)
-
     def _load(self) -> Pair:
         target = self.target.downloaded()
         big, fallbacks = load_network(target, self.device, exact=True)
-        small, ratio, draft_name = None, 0.0, ""
+        small, draft_name = None, ""
         if draft := self.draft and self.draft.downloaded():
             small = big  # shared unrounded if it drafts for itself, so that every guess is accepted
             if not self._drafts_for_itself:
                 small, its_own = load_network(draft, self.device, exact=False)
                 fallbacks += [each for each in its_own if each not in fallbacks]
-            ratio, draft_name = draft.parameters / target.parameters, draft.source.public_name
+            draft_name = draft.source.public_name
         today = datetime.date.today().isoformat()
         origin = Origin(target.source.public_name, draft_name, device.describe(self.device), today)
         with device.failures_explained(self.device), cores_for(big, small):
             times = time_passes(big, small, origin)
-        return Pair(big, small, target, ratio, times, (*self.fallbacks, *fallbacks))
+        return Pair(big, small, target, draft, self.choice, times, (*self.fallbacks, *fallbacks))
 
     @property
     def _drafts_for_itself(self) -> bool:

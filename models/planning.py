@@ -1,6 +1,5 @@
 """The one door from code without torch to code with it."""
 
-import gc
 from typing import TYPE_CHECKING
 
 from models import catalog, installation
@@ -19,6 +18,5 @@ def fresh_plan(choice: catalog.PairChoice) -> "Plan":
         from models.plan import plan_pair
     except (ImportError, OSError) as error:  # installed, but not for this machine
         raise DraftlabError("no_torch") from error
-    gc.collect()
     device.release_memory()
     return plan_pair(choice)

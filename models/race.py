@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from models import device
+from models import device, memory
 from models.backends.selection import BACKENDS, cores_for
 from models.cached import CachedModel
 from models.greedy import Greedy
@@ -15,6 +15,7 @@ from models.pair import Pair
 from sim import turns
 from sim.drafters.draft_model import ModelDrafter
 from sim.drafters.kinds import DRAFTERS, NO_DRAFTER, TRAINED, uses_draft_model
+from sim.drafters.lookup import CopyingRepeats, LookupDrafter
 from sim.drafters.window import AutoWindow, FixedWindow, Window
 from sim.errors import DraftlabError
 from sim.loop import each_round
@@ -62,14 +63,23 @@ def run_lanes(
     pair: Pair, requests: Sequence[Request], watch: Callable[[int, Round], bool] = lambda *_: True
 ) -> list[Trace]:
     """All use the same target, kernels and loop, each with caches of its own."""
+    for request in requests:
+        request.check()
+    caches = [size for request in requests for size in _cache_bytes(pair, request)]
+    memory.check_lanes(caches, pair.target.device)
     with device.memory_errors_explained():
         lanes = [_lane(pair, request) for request in requests]
         with cores_for(pair.target, pair.draft):
             return turns.take_turns(lanes, watch)
 
 
+def _cache_bytes(pair: Pair, request: Request) -> list[int]:
+    tokens = len(pair.vocabulary.encode_prompt(request.prompt)) + request.max_new_tokens
+    specs = (pair.spec, pair.draft_spec if uses_draft_model(request.drafter) else None)
+    return [spec.cache_bytes(tokens) for spec in specs if spec]
+
+
 def _lane(pair: Pair, request: Request) -> turns.Lane:
-    request.check()
     prompt, drafter = pair.vocabulary.encode_prompt(request.prompt), None
     target = pair.opened(pair.target, keeps_states=request.drafter in TRAINED)
     if request.drafter != NO_DRAFTER:
@@ -92,7 +102,11 @@ class _Parts:
         if self.pair.draft is None:
             raise DraftlabError("no_draft_model")
         model, ends = self.pair.opened(self.pair.draft), self.pair.end_tokens
-        return ModelDrafter(model, window, self.vocabulary_size, self.request.temperature, ends)
+        drafter = ModelDrafter(model, window, self.vocabulary_size, self.request.temperature, ends)
+        if self.request.window is not None:  # the algorithm as the lesson and its formula have it
+            return drafter
+        its_window = _window(self.pair, replace(self.request, drafter="lookup"))
+        return CopyingRepeats(LookupDrafter(its_window, self.vocabulary_size), drafter)
 
     def heads(self, window: Window) -> Drafter:
         return HeadsDrafter(self.pair.heads(self.request.drafter), self.target, window)

@@ -16,6 +16,7 @@ from transformers import AutoConfig, AutoTokenizer, DynamicCache, PreTrainedConf
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
 from models import device, hub
+from models.backends.kv_cache import SPARE_TOKENS
 from models.vocabulary import Vocabulary
 from sim.errors import DraftlabError, first_line
 
@@ -41,6 +42,13 @@ class ModelSpec:
     @property
     def context_length(self) -> int:
         return getattr(self.config, "max_position_embeddings", None) or _UNSTATED_CONTEXT_LENGTH
+
+    def cache_bytes(self, tokens: int) -> int:
+        """Of one lane's KV cache, in float32."""
+        config, heads = self.config, self.config.num_attention_heads
+        size = getattr(config, "head_dim", None) or config.hidden_size // heads
+        width = (getattr(config, "num_key_value_heads", None) or heads) * size
+        return int(4 * 2 * config.num_hidden_layers * width * (tokens + SPARE_TOKENS))
 
     def stored_tensors(self) -> dict[str, Any]:
         """The checkpoint's tensors by name, as slices that read nothing until they are indexed."""

@@ -2,16 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from models import catalog, installation
 from models.catalog import PairChoice
-from models.fallback import Fallback
 from models.planning import fresh_plan
 from server import traffic
 from sim.errors import DraftlabError
-from sim.records.pass_times import PassTimes
 from ui.live.job import GRACE_SECONDS, Job, Work
 
 if TYPE_CHECKING:
@@ -32,14 +29,9 @@ class ModelRunner:
         self._download_bytes: dict[PairChoice, int] = {}
 
     @property
-    def times(self) -> PassTimes | None:
+    def pair(self) -> "Pair | None":
         loaded = self._loaded
-        return loaded[1].times if loaded else None
-
-    @property
-    def fallbacks(self) -> Sequence[Fallback]:
-        loaded = self._loaded
-        return loaded[1].fallbacks if loaded else ()
+        return loaded[1] if loaded else None
 
     @property
     def state(self) -> str:
@@ -119,7 +111,9 @@ class ModelRunner:
         plan.download(progress)
         job.checkpoint()
         job.report("phase", phase="loading")
-        self._loaded = (choice, plan.load())
+        from models import first_press
+
+        self._loaded = (choice, first_press.load(plan, job.timing))
         return self._loaded[1]
 
 

@@ -30,12 +30,12 @@ def to_distribution(logits: Logits, temperature: float) -> Distribution:
     return distribution
 
 
-def top_k(logits: Logits) -> TopK:
+def top_k(logits: Logits, count: int = TOP_K) -> TopK:
     """The model's likeliest tokens before any temperature, best first."""
     shifted = logits - logits.max()
     log_total = math.log(np.exp(shifted).sum())
     choices = []
-    for _ in range(TOP_K):  # a few argmax calls beat sorting a whole vocabulary
+    for _ in range(count):  # a few argmax calls beat sorting a whole vocabulary
         token = int(shifted.argmax())
         if shifted[token] == -np.inf:
             break

@@ -5,27 +5,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from lesson.classroom.deck import Deck
 from lesson.classroom.votes import Tally
 from lesson.texts import Texts
 from models.catalog import PairChoice
-from models.fallback import Fallback
 from models.installation import Obstacle
 from sim.errors import DraftlabError
-from sim.records.pass_times import PassTimes
 from ui.live.job import Job, Work
+
+if TYPE_CHECKING:
+    from models.pair import Pair
 
 
 class Models(Protocol):
     @property
-    def times(self) -> PassTimes | None:
-        """Of the pair that is loaded."""
-
-    @property
-    def fallbacks(self) -> Sequence[Fallback]:
-        """Likewise."""
+    def pair(self) -> "Pair | None":
+        """The one that is loaded."""
 
     def obstacle(self) -> Obstacle | None: ...
 

@@ -1,5 +1,6 @@
 """What a real run showed, in words. The page and the command line say the same things."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,6 +45,10 @@ def remarks(run: Run, texts: Texts) -> list[str]:
     if outcome(run) == "unequal":
         plain, tokens = len(run.plain.tokens), len(run.speculative.tokens)
         said.append(texts("run.different_lengths", plain=plain, tokens=tokens))
+    if uses_draft_model(run.request.drafter) and run.request.window is None:
+        rounds = run.speculative.rounds
+        if copied := sum(bool(each.drafted and not each.draft_favourites) for each in rounds):
+            said.append(texts("run.copied", count=copied))
     if run.speculative.stop_reason == "context":
         said.append(texts("run.context_full"))
     return said
@@ -53,6 +58,12 @@ def models(origin: Origin, texts: Texts) -> str:
     built_in = origin.draft in DRAFTERS
     draft = texts(f"drafters.{origin.draft}.full_name") if built_in else short_name(origin.draft)
     return texts("run.models", target=short_name(origin.target), draft=draft)
+
+
+def chosen_device(gains: Mapping[str, float], texts: Texts) -> str:
+    """`gains` has the speedup on a GPU, and then that on the CPU."""
+    gpu, cpu = gains.values()
+    return texts(f"run.chosen.{'cpu' if cpu > gpu else 'gpu'}", gpu=gpu, cpu=cpu)
 
 
 def settings(request: Request, texts: Texts) -> str:

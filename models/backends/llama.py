@@ -56,15 +56,14 @@ class LeanLlama:
         self.vocabulary_size: int = config.vocab_size
 
     def new_cache(self) -> KVCache:
-        return KVCache(torch.zeros(self._cache_shape))
+        return KVCache(np.zeros(self._cache_shape, np.float32))
 
     def forward(
         self, cache: KVCache, start: int, tokens: Sequence[int], rows: int, parents: Parents
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        embedded = torch.stack([self._embeddings[token].float() for token in tokens]).numpy()
-        stored = cache.room_for(start + len(tokens)).numpy()
-        logits, states = self._decoder.forward(stored, start, embedded, rows, parents)
-        return torch.from_numpy(logits), torch.from_numpy(states)
+    ) -> tuple[Floats, Floats]:
+        embedded = self._embeddings.index_select(0, torch.tensor(tokens)).float().numpy()
+        stored = cache.room_for(start + len(tokens))
+        return self._decoder.forward(stored, start, embedded, rows, parents)
 
     def gather(self, cache: KVCache, start: int, sources: Sequence[int]) -> None:
         cache.gather(start, sources)

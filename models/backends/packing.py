@@ -1,11 +1,12 @@
 """torch's weights in the CPU kernels' product, also inside a torch model."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 import torch
 
-from models.backends.cpu.compiler import CONVERTS_FLOAT16
+from models.backends.cpu.compiler import CONVERTS_FLOAT16, Floats
 from models.backends.cpu.product import Matrices, empty_matrices, product, store
 from models.backends.cpu.team import team_of
 from models.backends.cpu.tile import BFLOAT16, FLOAT16, INT8
@@ -18,12 +19,18 @@ def pack(matrices: Matrices, layer: int, weight: torch.Tensor, bias: torch.Tenso
     store(matrices, layer, values.numpy(), None if bias is None else bias.float().numpy())
 
 
+def rounded_product(weight: Floats) -> Callable[[Floats], Floats]:
+    """With the weights rounded to 8 bits, which only a drafter's may be."""
+    matrices = empty_matrices(INT8, 1, *weight.shape)
+    store(matrices, 0, weight)
+    return partial(product, team_of(torch.get_num_threads()), matrices)
+
+
 class _PackedLinear(torch.nn.Module):
-    def __init__(self, original: torch.nn.Linear, precision: torch.dtype | None) -> None:
+    def __init__(self, original: torch.nn.Linear, precision: torch.dtype) -> None:
         super().__init__()
         weight, bias = original.weight.detach(), original.bias
-        kind = KINDS[precision] if precision else INT8
-        self._matrices = empty_matrices(kind, 1, *weight.shape)
+        self._matrices = empty_matrices(KINDS[precision], 1, *weight.shape)
         self._team = team_of(torch.get_num_threads())
         pack(self._matrices, 0, weight.to(precision), None if bias is None else bias.detach())
 
@@ -32,8 +39,7 @@ class _PackedLinear(torch.nn.Module):
         return torch.from_numpy(rows.reshape(*x.shape[:-1], -1))
 
 
-def swap_linear_layers(model: torch.nn.Module, precision: torch.dtype | None) -> None:
-    """With no `precision`, the weights are rounded to 8 bits, which only a drafter's may be."""
+def swap_linear_layers(model: torch.nn.Module, precision: torch.dtype) -> None:
     for name, child in model.named_children():
         if type(child) is torch.nn.Linear:
             setattr(model, name, _PackedLinear(child, precision))

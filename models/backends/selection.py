@@ -14,6 +14,7 @@ from models.backends.static.network import StaticLlama
 from models.cached import Network
 from models.device import failures_explained
 from models.fallback import DEVICE_FAULTS, Fallback
+from models.heads.base import Pack
 from models.spec import ModelSpec, damage_explained
 from sim.errors import DraftlabError
 from sim.protocols import Logits
@@ -40,13 +41,19 @@ def _precision(spec: ModelSpec) -> torch.dtype | None:
 
 def _can_pack(spec: ModelSpec, device: str) -> bool:
     # Packing to 16 bits would round the weights of a float32 checkpoint.
-    if device != "cpu" or not (precision := _precision(spec)):
+    if device != "cpu" or not (precision := _precision(spec)) or not _kernels_work():
         return False
+    from models.backends import packing
+
+    return precision in packing.KINDS
+
+
+def _kernels_work() -> bool:
     try:
         from models.backends import packing
     except (ImportError, OSError):  # numba is absent, or not for this machine
         return False
-    return precision in packing.KINDS and packing.works()
+    return packing.works()
 
 
 def _is_like_llama(spec: ModelSpec) -> bool:
@@ -79,11 +86,12 @@ def _load_swapped(spec: ModelSpec, device: str, exact: bool) -> Network | None:
 
     network, expected = _plain(spec)
     linear = (each for each in network.model.modules() if type(each) is torch.nn.Linear)
-    if sum(each.weight.numel() for each in linear) < spec.parameters / 2:
+    precision = _precision(spec)
+    if not precision or sum(each.weight.numel() for each in linear) < spec.parameters / 2:
         return None  # most of its work would be left to one of torch's threads
     # Some architectures reach into their linear layers, and then fail or go wrong.
     with suppress(AttributeError, RuntimeError, TypeError, ValueError):
-        swap_linear_layers(network.model, _precision(spec))
+        swap_linear_layers(network.model, precision)
         if matches_after_rollback(network, expected):
             return network
     return None
@@ -161,11 +169,24 @@ def cores_for(*networks: Network | None) -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
+def pack_for_heads() -> Pack:
+    """Heads draft on the CPU, also beside a target on a GPU."""
+    if not (BACKENDS[_allowed()[0]].on_cpu_kernels and _kernels_work()):
+        return lambda matrix: lambda rows: rows @ matrix.T
+    from models.backends.packing import rounded_product
+
+    return rounded_product
+
+
 def _candidates(spec: ModelSpec, device: str) -> Iterator[str]:
+    return (name for name in _allowed() if BACKENDS[name].applies(spec, device))
+
+
+def _allowed() -> list[str]:
     """DRAFTLAB_KERNELS names the fastest that may be used, to compare them or to rule them out."""
     names = list(BACKENDS)
     fastest = os.environ.get("DRAFTLAB_KERNELS") or names[0]
     if fastest not in names:
         choices = ", ".join(names)
         raise DraftlabError("choice", name="DRAFTLAB_KERNELS", value=fastest, choices=choices)
-    return (name for name in names[names.index(fastest) :] if BACKENDS[name].applies(spec, device))
+    return names[names.index(fastest) :]

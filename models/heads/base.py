@@ -1,67 +1,71 @@
-"""What all heads share: the target's embeddings and output head, which stay frozen."""
+"""What all heads share: their weights, and the target's embeddings and output head."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
-import torch
-from torch import Tensor, nn
+import numpy as np
+from numpy.typing import NDArray
 
 from sim.drafters.guesses import Guess
-from sim.sampling import TOP_K
+from sim.sampling import TOP_K, top_k
 from sim.trace import Choice
 
 POSITIONS = 4  # how far ahead heads are trained and measured
+EPSILON = 1e-6
+SCALE = ".scale"  # follows an 8-bit matrix's name, for the scale of each of its rows
+
+Floats = NDArray[np.float32]
+Stored = Mapping[str, NDArray[Any]]  # a file's tensors, named as in models/training/heads
+Product = Callable[[Floats], Floats]  # of some rows and one matrix: rows @ matrix.T
+Pack = Callable[[Floats], Product]  # takes the matrix, and may round it to 8 bits
 Prune = Callable[[Sequence[Guess]], list[Guess]]
 
 
-class TrainingBatch(NamedTuple):
-    """Texts to train on. At an anchor, the target has read that token and written the next."""
+class TargetRows(NamedTuple):
+    """The rows of the target's two tables, for any tokens."""
 
-    states: Tensor  # (text, position, width), standardised
-    tokens: Tensor  # (text, position)
-    anchors: Tensor  # (text, anchor), in random order
-
-
-class Prediction(NamedTuple):
-    """The heads' output for one position ahead, from the first few anchors."""
-
-    states: Tensor  # what the target's own state should turn out to be
-    logits: Tensor
-    confidence: Tensor | None = None  # log-odds that the first choice is right
+    embeddings: Callable[[Sequence[int]], Floats]
+    head: Callable[[Sequence[int]], Floats]
 
 
 @dataclass
 class DraftCache:
-    """The KV cache of heads with attention, for one run."""
+    """What heads keep between the rounds of one run."""
 
     tokens: list[int] = field(default_factory=list)
-    kv: Tensor | None = None  # keys and values side by side, one row per position
+    # (place, key or value, attention head, size)
+    kv: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+
+    # The text's tokens that the heads' vocabulary lacks, and their `output_rows`.
+    rare: list[int] = field(default_factory=list)
+    rare_rows: tuple[Floats, Floats] | None = None
+
+    def write(self, start: int, kv: Floats) -> None:
+        if start + len(kv) > len(self.kv):
+            self.kv = np.resize(self.kv, (start + len(kv) + 128, *kv.shape[1:]))
+        self.kv[start : start + len(kv)] = kv
 
 
-class Heads(nn.Module):
-    # The share of anchors that each position trains on. Later ones matter less, and cost the same.
-    shares: ClassVar[tuple[float, ...]]
-    epochs: ClassVar[int]  # of training, by default
-    starts_from: ClassVar[str | None] = None  # the kind whose trained weights it begins with
-    vocabulary: Tensor  # the ids that can be drafted
-    mean: Tensor
-    spread: Tensor
+class Heads:
+    def __init__(self, stored: Stored, target: TargetRows, pack: Pack) -> None:
+        self._pack, self._target = pack, target
+        self.vocabulary = stored["vocabulary"]  # the ids that can be drafted
+        self.mean: Floats = stored["mean"]
+        self.spread: Floats = stored["spread"]
+        tokens = self.vocabulary.tolist()
+        self._mean_embedding = target.embeddings(tokens).mean(0)
+        self._mean_row, self._sharpness = target.head(tokens).mean(0), stored["sharpness"]
+        rows, self._bias = self.output_rows(tokens)
+        self._head = pack(rows)
+        self._build(stored, rows)
 
-    def __init__(self, width: int, draft_vocabulary: int) -> None:
-        super().__init__()
-        self.register_buffer("vocabulary", torch.zeros(draft_vocabulary, dtype=torch.long))
-        self.register_buffer("mean", torch.zeros(width))
-        self.register_buffer("spread", torch.ones(width))
-        self.sharpness = nn.Parameter(torch.ones(1))
-
-    def training_forward(self, batch: TrainingBatch) -> list[Prediction]:
-        """Guess each position from many anchors at once, told the true tokens before it."""
+    def _build(self, stored: Stored, head: Floats) -> None:
+        """Pack the matrices of this kind."""
         raise NotImplementedError
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache, prune: Prune
+        self, states: Sequence[Floats], tokens: Sequence[int], cache: DraftCache, prune: Prune
     ) -> list[Guess]:
         """`states` are the target's, after every token but the last. Parents come first.
 
@@ -69,48 +73,47 @@ class Heads(nn.Module):
         """
         raise NotImplementedError
 
-    def prepare_for_inference(self) -> None:
-        """Called once, when the weights are final."""
+    def standardised(self, states: Sequence[Floats]) -> Floats:
+        return (np.array(states, np.float32) - self.mean) / self.spread
 
-    def tie_to_target(self, embeddings: Tensor, head: Tensor) -> None:
-        """Share its embeddings, and the rows of its output head that can be drafted."""
-        self.embeddings = nn.Buffer(embeddings, persistent=False)
-        mean = embeddings[self.vocabulary].float().mean(0)
-        self._mean_embedding = nn.Buffer(mean, persistent=False)
-        rows = head[self.vocabulary].float()
-        rows -= rows.mean(0)  # the same softmax from smaller logits, which bfloat16 holds better
-        self.lm_head = nn.Linear(rows.shape[1], len(rows), device="meta")
-        self.lm_head.weight = nn.Parameter(rows * self.spread, requires_grad=False)
-        self.lm_head.bias = nn.Parameter(rows @ self.mean, requires_grad=False)
+    def embedded(self, tokens: Sequence[int]) -> Floats:
+        return rms_norm(self._target.embeddings(tokens) - self._mean_embedding)
 
-    def own_weights(self) -> dict[str, Tensor]:
-        return {k: v for k, v in self.state_dict().items() if not k.startswith("lm_head")}
+    def output_rows(self, tokens: Sequence[int]) -> tuple[Floats, Floats]:
+        """The weights and biases that turn a standardised state into these tokens' logits."""
+        rows = self._target.head(tokens)
+        rows -= self._mean_row  # the same softmax from smaller logits
+        bias = np.vecdot(rows, self.mean)
+        rows *= self.spread * self._sharpness
+        return rows, bias
 
-    def standardised(self, states: Tensor) -> Tensor:
-        return (states - self.mean) / self.spread
-
-    def integers(self, values: Sequence[object]) -> Tensor:
-        return self.vocabulary.new_tensor(values)
-
-    def embedded(self, tokens: Tensor) -> Tensor:
-        return rms_norm(self.embeddings[tokens].float() - self._mean_embedding)
-
-    def logits(self, states: Tensor) -> Tensor:
-        logits: Tensor = self.lm_head(states * self.sharpness)
+    def logits(self, states: Floats) -> Floats:
+        logits: Floats = self._head(states) + self._bias
         return logits
 
-    def predict(self, states: Tensor) -> Prediction:
-        return Prediction(states, self.logits(states))
 
-    def anchors_for(self, position: int, batch: TrainingBatch) -> Tensor:
-        share = self.shares[position] if self.training else 1
-        return batch.anchors[:, : math.ceil(share * batch.anchors.shape[1])]
+def matrix(stored: Stored, *names: str) -> Floats:
+    """These layers' weights, one below the other."""
+    return np.concatenate([stored[f"{n}.weight"] * stored[f"{n}.weight{SCALE}"] for n in names])
 
-    def choices(self, logits: Tensor, count: int) -> list[list[Choice]]:
-        """The best `count` tokens of each row."""
-        scores, places = logits.log_softmax(-1).topk(min(count, logits.shape[-1]))
-        rows = zip(self.vocabulary[places].tolist(), scores.tolist(), strict=True)
-        return [[Choice(t, round(s, 6)) for t, s in zip(*row, strict=True)] for row in rows]
+
+def linear(stored: Stored, name: str, pack: Pack) -> Product:
+    product, bias = pack(matrix(stored, name)), stored.get(f"{name}.bias")
+    return product if bias is None else lambda x: product(x) + bias
+
+
+def bottleneck(stored: Stored, name: str, pack: Pack) -> Product:
+    """A correction to add to a state."""
+    inward, outward = linear(stored, f"{name}.0", pack), linear(stored, f"{name}.2", pack)
+    return lambda x: outward(silu(inward(x)))
+
+
+def best_choices(logits: Floats, tokens: NDArray[np.int64], count: int) -> list[list[Choice]]:
+    """The best `count` of each row, whose columns stand for `tokens`."""
+    return [
+        [Choice(int(tokens[each.token]), each.log_probability) for each in top_k(row, count)]
+        for row in logits
+    ]
 
 
 def children(parent: Guess | None, choices: Sequence[Choice]) -> list[Guess]:
@@ -121,22 +124,13 @@ def children(parent: Guess | None, choices: Sequence[Choice]) -> list[Guess]:
     ]
 
 
-def rms_norm(x: Tensor) -> Tensor:
-    return nn.functional.rms_norm(x, x.shape[-1:], eps=1e-6)
+def rms_norm(x: Floats) -> Floats:
+    normalised: Floats = x / np.sqrt(np.vecdot(x, x)[:, None] / x.shape[1] + EPSILON)
+    return normalised
 
 
-def at(values: Tensor, places: Tensor) -> Tensor:
-    """Each text's values at its own places. One past the end gives the last, and is not scored."""
-    texts = torch.arange(len(values), device=values.device)[:, None]
-    return values[texts, places.clamp(max=values.shape[1] - 1)]
-
-
-def bottleneck(width: int, inner: int) -> nn.Sequential:
-    """A correction to add to a state. It starts at zero."""
-    return nn.Sequential(nn.Linear(width, inner), nn.SiLU(), zero_linear(inner, width))
-
-
-def zero_linear(inputs: int, outputs: int) -> nn.Linear:
-    linear = nn.Linear(inputs, outputs, bias=False)
-    nn.init.zeros_(linear.weight)
-    return linear
+def silu(x: Floats) -> Floats:
+    """x × sigmoid(x), by way of tanh, which cannot overflow."""
+    half = x * np.float32(0.5)
+    result: Floats = half + half * np.tanh(half)
+    return result

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-import torch
-
 from models.cached import CachedModel
 from models.heads.base import DraftCache, Heads
 from sim.drafters.guesses import likeliest_tree, worth_verifying
@@ -21,7 +19,6 @@ class HeadsDrafter:
     window: Window
     cache: DraftCache = field(default_factory=DraftCache)
 
-    @torch.inference_mode()
     def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
         states = self.target.states(tokens[:-1])
         if not (limit and states) or len(states) < len(tokens) - 1:

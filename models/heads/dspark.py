@@ -1,77 +1,51 @@
 """DSpark (DeepSeek, 2026) in miniature: a block in one pass, a Markov and a confidence head."""
 
+import math
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor, nn
+import numpy as np
 
 from models.heads import base
-from models.heads.base import DraftCache, Prediction, Prune, TrainingBatch
-from models.heads.layer import LayerHeads, distances_from
+from models.heads.base import POSITIONS, DraftCache, Floats, Prune, Stored
+from models.heads.layer import LayerHeads
 from sim.drafters.guesses import Guess
 from sim.sampling import TOP_K
 
+SUREST = 0.99  # keeps the log-odds of a token's own probability finite
+
 
 class DSpark(LayerHeads):
-    shares = (0.6, 0.6, 0.4, 0.25)
-    epochs = 1
-    starts_from = "eagle"  # they share a layer
-
-    def __init__(self, width: int, draft_vocabulary: int) -> None:
-        super().__init__(width, draft_vocabulary)
-        rank = width * 2 // 5
-        self.slots = nn.ModuleList(base.bottleneck(width, width // 4) for _ in self.shares)
-        self.markov_in = nn.Linear(2 * width, rank)
-        self.markov_out = base.zero_linear(rank, width)
-        self.confidence = nn.Linear(rank + 1, 1)
-
-    def training_forward(self, batch: TrainingBatch) -> list[Prediction]:
-        pairs, kv = self.prefill(batch.states, batch.tokens)
-        predictions = []
-        for position in range(base.POSITIONS):
-            anchors = self.anchors_for(position, batch)
-            slot = self._slot(position, base.at(pairs, anchors))
-            states = self.layer(slot, kv, distances_from(anchors, kv))
-            code = self._code(states, base.at(batch.tokens, anchors + position + 1))
-            states = states + self.markov_out(code)
-            logits = self.logits(states)
-            confidence = self._log_odds(code.detach(), logits.detach())
-            predictions.append(Prediction(states, logits, confidence))
-        return predictions
-
-    def prepare_for_inference(self) -> None:
-        """Folds the Markov head's output layer into the output head, to save a product a token."""
-        self._markov_table = nn.Linear(self.markov_out.in_features, len(self.vocabulary), False)
-        table = self.sharpness * self.lm_head.weight @ self.markov_out.weight
-        self._markov_table.weight = nn.Parameter(table)
+    def _build(self, stored: Stored, head: Floats) -> None:
+        super()._build(stored, head)
+        self._slots = [base.bottleneck(stored, f"slots.{p}", self._pack) for p in range(POSITIONS)]
+        self._markov_in = base.linear(stored, "markov_in", self._pack)
+        # Its output layer is folded into the output head, which saves a product for each token.
+        self._markov_table = self._pack(head @ base.matrix(stored, "markov_out"))
+        self._confidence = base.matrix(stored, "confidence")[0], stored["confidence.bias"][0]
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache, prune: Prune
+        self, states: Sequence[Floats], tokens: Sequence[int], cache: DraftCache, prune: Prune
     ) -> list[Guess]:
-        pair, kv, distances = self.extend_cache(states, tokens, cache)
-        slots = torch.cat([self._slot(position, pair) for position in range(base.POSITIONS)], 1)
-        (block,) = self.layer(slots, kv, distances)
+        pair, _, distances = self.extend_cache(states, tokens, cache)
+        slots = pair + np.concatenate([slot(pair) for slot in self._slots])
+        block = self.layer(slots, self.projected(slots)[:, 0], cache, distances)
         guesses: list[Guess] = []
         token, chance = tokens[-1], 1.0
         # The block is drafted. All that goes token by token is this low-rank correction.
-        for state, logits in zip(block.split(1), self.logits(block).split(1), strict=True):
-            code = self._code(state, self.integers([token]))
-            logits = logits + self._markov_table(code)
-            (choices,) = self.choices(logits, TOP_K)
+        for state, logits in zip(block, self.logits(block), strict=True):
+            both = np.concatenate([state[None], self.embedded([token])], 1)
+            code = base.silu(self._markov_in(both))
+            (choices,) = base.best_choices(
+                logits + self._markov_table(code), self.vocabulary, TOP_K
+            )
             token = choices[0].token
-            chance *= float(self._log_odds(code, logits).sigmoid())
+            chance *= self._chance(code[0], choices[0].probability)
             guesses.append(Guess(token, guesses[-1] if guesses else None, chance, tuple(choices)))
         return guesses
 
-    def _slot(self, position: int, pairs: Tensor) -> Tensor:
-        slot: Tensor = pairs + self.slots[position](pairs)
-        return slot
-
-    def _code(self, states: Tensor, previous: Tensor) -> Tensor:
-        both = torch.cat([states, self.embedded(previous)], -1)
-        return nn.functional.silu(self.markov_in(both))
-
-    def _log_odds(self, code: Tensor, logits: Tensor) -> Tensor:
-        own_odds = logits.softmax(-1).amax(-1, keepdim=True).float().logit(1e-2)
-        log_odds: Tensor = own_odds + self.confidence(torch.cat([code, own_odds], -1))
-        return log_odds[..., 0]
+    def _chance(self, code: Floats, probability: float) -> float:
+        """That a token is kept: its own probability, as the confidence head corrects it."""
+        own, (weights, bias) = min(max(probability, 1 - SUREST), SUREST), self._confidence
+        log_odds = math.log(own / (1 - own))
+        log_odds += float(weights[:-1] @ code + weights[-1] * log_odds + bias)
+        return (1 + math.tanh(log_odds / 2)) / 2

@@ -5,49 +5,44 @@ Where the text repeats, lookup's guesses join the tree, and the layer goes on fr
 
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor
+import numpy as np
+from numpy.typing import NDArray
 
-from models.heads import base
-from models.heads.base import DraftCache, Prediction, Prune, TrainingBatch
-from models.heads.layer import LayerHeads, distances_from
+from models.heads.base import DraftCache, Floats, Prune, Stored, best_choices, children
+from models.heads.layer import LayerHeads
 from sim.drafters.guesses import Guess, spelled
 from sim.drafters.lookup import with_copy
 
 _CHOICES = 6  # after each guess
-_CHILD_CHANCE = 0.75  # assumed of a guess's best child, in deciding whether to look for it
+_CHILD_CHANCE = 0.55  # assumed of a guess's best child, in deciding whether to look for it
 
 
 class Eagle(LayerHeads):
-    shares = (1.0, 0.3, 0.12, 0.04)
-    epochs = 3
-
-    def training_forward(self, batch: TrainingBatch) -> list[Prediction]:
-        pairs, kv = self.prefill(batch.states, batch.tokens)
-        distances = distances_from(batch.anchors, kv)
-        states = self.layer(base.at(pairs, batch.anchors), kv, distances)
-        predictions = [self.predict(states)]
-        # As in EAGLE-3, later steps learn from the layer's own states, as they will meet them.
-        for position in range(1, base.POSITIONS):
-            anchors = self.anchors_for(position, batch)
-            count, tokens = anchors.shape[1], base.at(batch.tokens, anchors + position + 1)
-            states, kv, distances = self._step(states[:, :count], tokens, kv, distances[:, :count])
-            predictions.append(self.predict(states))
-        return predictions
+    def _build(self, stored: Stored, head: Floats) -> None:
+        super()._build(stored, head)
+        self._common = set(self.vocabulary.tolist())
 
     def guess(
-        self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache, prune: Prune
+        self, states: Sequence[Floats], tokens: Sequence[int], cache: DraftCache, prune: Prune
     ) -> list[Guess]:
-        pair, kv, distances = self.extend_cache(states, tokens, cache)
-        predicted = self.layer(pair, kv, distances)
+        draftable = self._with_rare_tokens(tokens, cache)
+        pair, query, distances = self.extend_cache(states, tokens, cache)
+        predicted = self.layer(pair, query, cache, distances)
         guesses: list[Guess] = []
         parents: list[Guess | None] = [None]
         while True:
-            options = zip(parents, self.choices(self.logits(predicted[0]), _CHOICES), strict=True)
+            logits = self.logits(predicted)
+            if cache.rare_rows:
+                weights, biases = cache.rare_rows
+                # Not `@`, whose own threads would take the cores from the target's.
+                logits = np.concatenate(
+                    [logits, np.vecdot(predicted[:, None], weights) + biases], 1
+                )
+            options = zip(parents, best_choices(logits, draftable, _CHOICES), strict=True)
             level = [
                 child
                 for parent, choices in options
-                for child in base.children(parent, with_copy(choices, [*tokens, *spelled(parent)]))
+                for child in children(parent, with_copy(choices, [*tokens, *spelled(parent)]))
             ]
             guesses += level
             assumed = [Guess(0, guess, _CHILD_CHANCE * guess.chance) for guess in level]
@@ -55,19 +50,25 @@ class Eagle(LayerHeads):
             if not growing:
                 return guesses
             rows = [parents.index(guess.parent) for guess in growing]
-            chosen = self.integers([[guess.token for guess in growing]])
-            predicted, kv, distances = self._step(
-                predicted[:, rows], chosen, kv, distances[:, rows]
-            )
+            chosen = [guess.token for guess in growing]
+            predicted, distances = self._step(predicted[rows], chosen, cache, distances[rows])
             parents = [*growing]
 
+    def _with_rare_tokens(self, tokens: Sequence[int], cache: DraftCache) -> NDArray[np.int64]:
+        """A name or a term that is in the text may come again, so it can be drafted too."""
+        if (rare := sorted(set(tokens) - self._common)) != cache.rare:
+            cache.rare, cache.rare_rows = rare, self.output_rows(rare) if rare else None
+        return np.concatenate([self.vocabulary, np.array(rare, np.int64)])
+
     def _step(
-        self, states: Tensor, tokens: Tensor, kv: Tensor, distances: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
+        self, states: Floats, tokens: Sequence[int], cache: DraftCache, distances: Floats
+    ) -> tuple[Floats, Floats]:
         """One token further along each row. A row sees what its parent saw, and itself."""
         pairs = self.paired(states, tokens)
-        kv = torch.cat([kv, self.layer.project_kv(pairs)], 1)
-        count = tokens.shape[1]
-        itself = distances.new_full((count, count), torch.inf).fill_diagonal_(0)
-        distances = torch.cat([distances + 1, itself.expand(len(tokens), -1, -1)], -1)
-        return self.layer(pairs, kv, distances), kv, distances
+        qkv = self.projected(pairs)
+        cache.write(
+            distances.shape[1], qkv[:, 1:]
+        )  # past the text, so the next round overwrites it
+        itself = np.where(np.eye(len(tokens)), np.float32(0), np.float32(np.inf))
+        distances = np.concatenate([distances + 1, itself], 1)
+        return self.layer(pairs, qkv[:, 0], cache, distances), distances

@@ -1,19 +1,19 @@
-"""Heads as safetensors files. Matrices are stored in 8 bits, since a guess need not be exact."""
+"""Heads as safetensors files."""
 
+from functools import partial
 from pathlib import Path
 
-import torch
+import numpy as np
 from safetensors import SafetensorError
-from safetensors.torch import load_file
+from safetensors.numpy import load_file
 
 from models import heads_store
 from models.heads import target_parts
-from models.heads.base import Heads
+from models.heads.base import DraftCache, Heads, Pack
 from models.heads.kinds import KINDS
 from models.spec import ModelSpec
+from sim.drafters.guesses import likeliest
 from sim.errors import DraftlabError
-
-_SCALE = ".scale"
 
 
 def locate(drafter: str, target: ModelSpec) -> Path:
@@ -22,39 +22,15 @@ def locate(drafter: str, target: ModelSpec) -> Path:
     return heads_store.find_heads(drafter, target.source.name, fingerprint)
 
 
-def load(drafter: str, target: ModelSpec, device: str, *, packed: bool) -> Heads:
-    file = locate(drafter, target)
-    embeddings, head = target_parts.embeddings_and_head(target)
+def load(drafter: str, target: ModelSpec, pack: Pack) -> Heads:
+    """They draft once, which warms them up and shows that their shapes fit."""
+    file, rows = locate(drafter, target), target_parts.rows(target)
     try:
-        weights = dequantise(load_file(file))
-        heads = KINDS[drafter](head.shape[1], len(weights["vocabulary"]))
-        heads.load_state_dict(weights)
-        heads.tie_to_target(embeddings, head)
-        heads.prepare_for_inference()
-        if heads.vocabulary.min() < 0 or not all(w.isfinite().all() for w in weights.values()):
+        stored = load_file(file)
+        if stored["vocabulary"].min() < 0 or not all(np.isfinite(w).all() for w in stored.values()):
             raise ValueError(file)
-    except (SafetensorError, OSError, LookupError, RuntimeError, ValueError) as error:
+        heads = KINDS[drafter](stored, rows, pack)
+        heads.guess([heads.mean], [0, 0], DraftCache(), partial(likeliest, count=12))
+    except (SafetensorError, OSError, LookupError, TypeError, ValueError) as error:
         raise DraftlabError("heads_damaged", path=file) from error
-    if packed:
-        from models.backends.packing import swap_linear_layers
-
-        swap_linear_layers(heads, None)
-    return heads.to(device).eval().requires_grad_(False)
-
-
-def quantise(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-    stored = {}
-    for name, tensor in weights.items():
-        stored[name] = tensor = tensor.detach().cpu().clone()
-        if tensor.ndim == 2:
-            stored[name + _SCALE] = scale = tensor.abs().amax(1, keepdim=True).clamp(1e-12) / 127
-            stored[name] = (tensor / scale).round().to(torch.int8)
-    return stored
-
-
-def dequantise(stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
-    return {
-        name: tensor * stored[name + _SCALE] if tensor.dtype == torch.int8 else tensor
-        for name, tensor in stored.items()
-        if not name.endswith(_SCALE)
-    }
+    return heads

@@ -2,79 +2,52 @@
 
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor, nn
+import numpy as np
 
-from models.cached import shared_length
-from models.heads.base import DraftCache, Heads, rms_norm, zero_linear
-
-_ATTENTION_HEADS = 8
-
-
-class Layer(nn.Module):
-    """Attention fades with distance (ALiBi), so that training on short texts serves long ones."""
-
-    slopes: Tensor
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        inner, wide = _ATTENTION_HEADS * min(64, width // 4), width * 4 // 3
-        self.query = nn.Linear(width, inner, bias=False)
-        self.key_and_value = nn.Linear(width, 2 * inner, bias=False)
-        self.mix = zero_linear(inner, width)
-        self.gate_and_up = nn.Linear(width, 2 * wide, bias=False)
-        self.down = zero_linear(wide, width)
-        slopes = 2.0 ** -torch.linspace(1, 10, _ATTENTION_HEADS)
-        self.register_buffer("slopes", slopes[:, None, None])
-
-    def project_kv(self, x: Tensor) -> Tensor:
-        kv: Tensor = self.key_and_value(rms_norm(x))
-        return kv
-
-    def forward(self, x: Tensor, kv: Tensor, distances: Tensor) -> Tensor:
-        """`distances` is (text, row of x, row of kv), and infinite where a row may not look."""
-        query, keys, values = (
-            part.unflatten(-1, (_ATTENTION_HEADS, -1)).transpose(1, 2)
-            for part in (self.query(rms_norm(x)), *kv.chunk(2, -1))
-        )
-        scores = query * query.shape[-1] ** -0.5 @ keys.mT - self.slopes * distances[:, None]
-        mixed = scores.softmax(-1) @ values
-        x = x + self.mix(mixed.transpose(1, 2).flatten(2))
-        gate, up = self.gate_and_up(rms_norm(x)).chunk(2, -1)
-        result: Tensor = x + self.down(nn.functional.silu(gate) * up)
-        return result
+from models.heads.base import DraftCache, Floats, Heads, Stored, linear, matrix, rms_norm, silu
+from sim.prefix import shared_length
 
 
 class LayerHeads(Heads):
     """Heads that read the text as pairs: the target's state, and the token that came next."""
 
-    def __init__(self, width: int, draft_vocabulary: int) -> None:
-        super().__init__(width, draft_vocabulary)
-        self.fuse = nn.Linear(2 * width, width)
-        self.layer = Layer(width)
+    def _build(self, stored: Stored, head: Floats) -> None:
+        self._fuse, self._mix, self._gate_and_up, self._down = (
+            linear(stored, name, self._pack)
+            for name in ("fuse", "layer.mix", "layer.gate_and_up", "layer.down")
+        )
+        self._qkv = self._pack(matrix(stored, "layer.query", "layer.key_and_value"))
+        self._slopes = stored["layer.slopes"]  # one for each attention head
 
-    def paired(self, states: Tensor, next_tokens: Tensor) -> Tensor:
-        pairs: Tensor = self.fuse(torch.cat([states, self.embedded(next_tokens)], -1))
-        return pairs
+    def paired(self, states: Floats, next_tokens: Sequence[int]) -> Floats:
+        return self._fuse(np.concatenate([states, self.embedded(next_tokens)], 1))
 
-    def prefill(self, states: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        pairs = self.paired(states[:, :-1], tokens[:, 1:])
-        return pairs, self.layer.project_kv(pairs)
+    def projected(self, pairs: Floats) -> Floats:
+        """As (row, query or key or value, attention head, size)."""
+        return self._qkv(rms_norm(pairs)).reshape(len(pairs), 3, len(self._slopes), -1)
 
     def extend_cache(
-        self, states: Sequence[Tensor], tokens: Sequence[int], cache: DraftCache
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """The last pair, all keys and values, and their distances. No guessed state is cached."""
+        self, states: Sequence[Floats], tokens: Sequence[int], cache: DraftCache
+    ) -> tuple[Floats, Floats, Floats]:
+        """The last pair, its query, and its distance from every pair."""
         start = max(min(shared_length(cache.tokens, tokens), len(states)) - 1, 0)
-        fresh = self.standardised(torch.stack(list(states[start:])))
-        pairs = self.paired(fresh[None], self.integers([tokens[start + 1 :]]))
-        kv = self.layer.project_kv(pairs)
-        if cache.kv is not None:
-            kv = torch.cat([cache.kv[:, :start], kv], 1)
-        cache.tokens, cache.kv = list(tokens), kv
-        return pairs[:, -1:], kv, distances_from(self.integers([[len(states) - 1]]), kv)
+        pairs = self.paired(self.standardised(states[start:]), tokens[start + 1 :])
+        qkv = self.projected(pairs)
+        cache.tokens = list(tokens)
+        cache.write(start, qkv[:, 1:])
+        return pairs[-1:], qkv[-1:, 0], np.arange(len(states), dtype=np.float32)[None, ::-1]
 
+    def layer(self, x: Floats, queries: Floats, cache: DraftCache, distances: Floats) -> Floats:
+        """`distances` is (row of x, place in the cache), and infinite where a row may not look.
 
-def distances_from(anchors: Tensor, kv: Tensor) -> Tensor:
-    distances = anchors[..., None] - torch.arange(kv.shape[1], device=anchors.device)
-    return torch.where(distances < 0, torch.inf, distances)
+        Attention fades with distance (ALiBi), so that training on short texts serves long ones.
+        """
+        keys, values = cache.kv[: distances.shape[1]].transpose(1, 2, 0, 3)
+        scores = (queries * queries.shape[-1] ** -0.5).transpose(1, 0, 2) @ keys.mT
+        scores -= self._slopes * distances
+        weights = np.exp(scores - scores.max(-1, keepdims=True))
+        mixed = weights @ values / weights.sum(-1, keepdims=True)
+        x = x + self._mix(mixed.transpose(1, 0, 2).reshape(len(x), -1))
+        both = self._gate_and_up(rms_norm(x))
+        wide = both.shape[1] // 2
+        return x + self._down(silu(both[:, :wide]) * both[:, wide:])

@@ -1,9 +1,11 @@
 """What heads need from the target's checkpoint, read without loading the model."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 
 import torch
 
+from models.heads.base import Floats, TargetRows
 from models.spec import ModelSpec, damage_explained
 from sim import limits
 from sim.errors import DraftlabError
@@ -27,6 +29,13 @@ def fingerprint(target: ModelSpec) -> str:
             values = (tensor[:1] if tensor.get_shape() else tensor[...]).flatten()
             samples.append(values[:_VALUES_SAMPLED].float().numpy().tobytes())
     return hashlib.sha256(b"".join(sorted(samples))).hexdigest()[:16]
+
+
+def rows(target: ModelSpec) -> TargetRows:
+    def reader(table: torch.Tensor) -> Callable[[Sequence[int]], Floats]:
+        return lambda tokens: table.index_select(0, torch.tensor(tokens)).float().numpy()
+
+    return TargetRows(*map(reader, embeddings_and_head(target)))
 
 
 def embeddings_and_head(target: ModelSpec) -> tuple[torch.Tensor, torch.Tensor]:

@@ -16,17 +16,18 @@ from safetensors.torch import load_file, save_file
 from models import device, heads_store
 from models.folders import data_folder
 from models.heads import files, target_parts
-from models.heads.base import Heads
-from models.heads.kinds import KINDS
 from models.spec import ModelSpec
 from models.training import shards
 from models.training.batched import fastest_precision
 from models.training.corpus import Corpus, answer_length
+from models.training.heads.base import Heads
+from models.training.heads.kinds import MODULES
+from models.training.rounding import dequantise
 from models.training.trainer import Trainer
 from sim.errors import DraftlabError
 from sim.records.heads_card import CARD_FORMAT, METADATA_KEY, HeadsCard, TrainingRecipe, read_card
 
-STARTS_FROM = {name: kind.starts_from for name, kind in KINDS.items() if kind.starts_from}
+STARTS_FROM = {name: kind.starts_from for name, kind in MODULES.items() if kind.starts_from}
 _DRAFT_VOCABULARY = 8192
 _SEED = 0
 Progress = Callable[[int, int], None]  # (done, in all); it may raise
@@ -114,13 +115,13 @@ class TrainingJob:
         embeddings, head = target_parts.embeddings_and_head(self._target)
         size = min(_DRAFT_VOCABULARY, len(head))
         torch.manual_seed(_SEED)
-        heads = KINDS[drafter](head.shape[1], size)
+        heads = MODULES[drafter](head.shape[1], size)
         if self._further:
-            heads.load_state_dict(files.dequantise(load_file(files.locate(drafter, self._target))))
+            heads.load_state_dict(dequantise(load_file(files.locate(drafter, self._target))))
             heads.vocabulary = self._corpus.commonest_tokens(size, len(head))
         elif heads.starts_from:
             earlier = load_file(self._stored(heads.starts_from))
-            heads.load_state_dict(files.dequantise(earlier), strict=False)
+            heads.load_state_dict(dequantise(earlier), strict=False)
         else:
             heads.vocabulary = self._corpus.commonest_tokens(size, len(head))
             heads.mean, heads.spread = self._corpus.state_statistics()

@@ -6,9 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.heads.base import POSITIONS, Heads, Prediction, TrainingBatch, at
+from models.heads.base import POSITIONS
 from models.training.batched import fastest_precision
 from models.training.corpus import Batch
+from models.training.heads.base import Heads, Prediction, TrainingBatch, at
 
 # Sharper than the target's own odds, so that a head's confidence says how often greedy keeps it.
 _LABEL_TEMPERATURE = 0.6

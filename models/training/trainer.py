@@ -10,11 +10,11 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from models.heads import files
-from models.heads.base import Heads
 from models.training import scoring
 from models.training.corpus import Corpus, batches, shuffled_groups
+from models.training.heads.base import Heads
 from models.training.optimiser import Optimiser
+from models.training.rounding import dequantise, quantise
 
 _BATCHES_PER_STEP = 4
 _FEWEST_STEPS = 16  # per epoch; a small corpus takes smaller steps to get them
@@ -59,7 +59,7 @@ class Trainer:
     def accuracy_of(self, stored: Weights, *, in_a_row: bool) -> tuple[float, ...]:
         """On the validation split, with the weights rounded as they are stored."""
         exact = {name: weight.clone() for name, weight in self._heads.own_weights().items()}
-        self._heads.eval().load_state_dict(files.dequantise(stored), strict=False)
+        self._heads.eval().load_state_dict(dequantise(stored), strict=False)
         groups = shuffled_groups(self._corpus.validation, self._seed)
         validation = batches(groups, self._seed, self._device)
         accuracy = scoring.accuracy(self._heads, validation, in_a_row=in_a_row)
@@ -67,7 +67,7 @@ class Trainer:
         return accuracy
 
     def _keep_if_best(self) -> None:
-        stored = files.quantise(self._heads.own_weights())
+        stored = quantise(self._heads.own_weights())
         in_a_row = self.accuracy_of(stored, in_a_row=True)
         if _tokens_kept(in_a_row) >= _tokens_kept(self.best_in_a_row):
             self.best, self.best_in_a_row = stored, in_a_row

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import theory
-from ..protocols import Draft
+from ..protocols import Draft, Drafter
 from ..rule import Coin
 from ..trace import Choice
 from .guesses import Guess, likeliest_tree
 from .window import Window
 
 _LONGEST_MATCH = 12
-_SHARE_IN_A_MIX = 0.8  # a copy that EAGLE did not think of is right a little less often than most
+_SURE_MATCH = 4
+_SHARE_IN_A_MIX = 0.65  # a copy that EAGLE did not think of is right less often than most
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,20 @@ class LookupDrafter:
             chance *= _chance_of_going_on(matched + ahead)
             guesses.append(Guess(text[-1], guesses[-1] if guesses else None, chance))
         return likeliest_tree(guesses, self.window, limit, self.target_vocabulary_size)
+
+
+@dataclass(frozen=True)
+class CopyingRepeats:
+    """Where the text repeats, lookup is about as often right as `drafter`, and takes no time."""
+
+    lookup: LookupDrafter
+    drafter: Drafter
+
+    def propose(self, tokens: Sequence[int], limit: int, coin: Coin) -> Draft:
+        repeats = longest_match(tokens)[0] >= _SURE_MATCH
+        if repeats and (copied := self.lookup.propose(tokens, limit, coin)).tokens:
+            return copied
+        return self.drafter.propose(tokens, limit, coin)
 
 
 def with_copy(choices: Sequence[Choice], tokens: Sequence[int]) -> list[Choice]:

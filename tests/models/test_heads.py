@@ -1,6 +1,8 @@
 """Tree verification and trained heads, on a tiny target with heads really trained for it."""
 
 import shutil
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 from functools import partial, reduce
@@ -9,15 +11,22 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load_file, save_file
 from transformers import GPT2Config, LlamaConfig, MistralConfig
 
 from models import heads_store
 from models.backends.probes import check_trees
+from models.backends.selection import BACKENDS
 from models.cached import CachedModel
-from models.heads.base import DraftCache, TrainingBatch
+from models.heads import files, target_parts
+from models.heads.base import DraftCache
 from models.heads.drafter import HeadsDrafter
+from models.heads.kinds import KINDS
 from models.plan import plan_pair
 from models.race import race, run_lanes
+from models.training.heads.base import TrainingBatch
+from models.training.heads.kinds import MODULES
+from models.training.rounding import dequantise
 from sim.drafters.guesses import likeliest, spelled
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.drafters.window import FixedWindow
@@ -131,7 +140,7 @@ def test_after_many_rounds_drafts_equal_those_rebuilt_from_true_states(tiny, ker
 
         def states(self, tokens):
             states = truth.model(torch.tensor([tokens])).last_hidden_state[0]
-            return list(states.to(pair.target.device))
+            return list(states.detach().numpy())
 
     class Compared:
         def propose(self, tokens, limit, coin):
@@ -152,11 +161,16 @@ def test_after_many_rounds_drafts_equal_those_rebuilt_from_true_states(tiny, ker
 
 @pytest.mark.parametrize("name", TRAINED)
 @torch.inference_mode()
-def test_heads_guess_as_they_were_trained_to(pair, name, monkeypatch):
+def test_heads_in_numpy_guess_as_their_torch_modules_do(tiny, kernels, name, monkeypatch):
     """Along the first choices, drafting must agree with the training forward, which sees more."""
     monkeypatch.setattr("models.heads.eagle.with_copy", lambda choices, _: choices)
-    heads, tokens = pair.heads(name).cpu(), list(range(40, 52))
-    states = heads.mean + heads.spread * torch.randn(20, 32, generator=torch.manual_seed(0))
+    pair, tokens = plan_pair(tiny).load(), list(range(40, 52))
+    heads, stored = pair.heads(name), load_file(files.locate(name, pair.spec))
+    module = MODULES[name](32, len(stored["vocabulary"])).eval()
+    module.load_state_dict(dequantise({key: torch.tensor(each) for key, each in stored.items()}))
+    module.tie_to_target(*target_parts.embeddings_and_head(pair.spec))
+    states = module.mean + module.spread * torch.randn(20, 32, generator=torch.manual_seed(0))
+    close = 0.01 if BACKENDS[kernels].on_cpu_kernels else 1e-4  # they round the output head
     line = [None]
 
     def two_a_position(guesses):
@@ -166,21 +180,68 @@ def test_heads_guess_as_they_were_trained_to(pair, name, monkeypatch):
             by_depth.setdefault(depth, []).append(guess)
         return [guess for depth in range(1, 5) for guess in by_depth.get(depth, [])[:2]]
 
-    for guess in heads.guess(list(states[:11]), tokens, DraftCache(), two_a_position):
+    for guess in heads.guess(list(states[:11].numpy()), tokens, DraftCache(), two_a_position):
         if guess.parent is line[-1] and len(line) < 5:
             line.append(guess)
     text = torch.tensor([(tokens + [guess.token for guess in line[1:]] + [0] * 9)[:20]])
-    predictions = heads.training_forward(
-        TrainingBatch(heads.standardised(states)[None], text, torch.tensor([[10]]))
+    predictions = module.training_forward(
+        TrainingBatch(module.standardised(states)[None], text, torch.tensor([[10]]))
     )
     assert len(line) == 5
-    for guess, prediction in zip(line[1:], predictions, strict=False):
-        best = prediction.logits[0, 0].softmax(0).max(0)
-        assert heads.vocabulary[best.indices] == guess.token
-        assert guess.favourites[0].probability == pytest.approx(float(best.values), abs=2e-3)
+    for before, guess, prediction in zip(line, line[1:], predictions, strict=False):
+        odds = dict(zip(heads.vocabulary, prediction.logits[0, 0].softmax(0).tolist(), strict=True))
+        assert odds[guess.token] == pytest.approx(max(odds.values()), abs=close)
+        for each in guess.favourites:
+            assert each.probability == pytest.approx(odds[each.token], abs=close)
+        if prediction.confidence is not None:
+            chance = guess.chance / (before.chance if before else 1)
+            assert chance == pytest.approx(float(prediction.confidence.sigmoid()), abs=2 * close)
 
 
-@torch.inference_mode()
+def test_heads_draft_without_torch_or_numba():
+    blocked = "import sys; sys.modules.update(torch=None, numba=None, safetensors=None)"
+    drafting = "import models.heads.kinds, models.heads.drafter"
+    assert subprocess.run([sys.executable, "-c", f"{blocked}; {drafting}"]).returncode == 0
+
+
+def test_eagle_drafts_the_texts_own_tokens_as_if_they_were_in_its_vocabulary(pair):
+    stored, rows = load_file(files.locate("eagle", pair.spec)), target_parts.rows(pair.spec)
+    tokens, prune = stored["vocabulary"][:30].tolist(), partial(likeliest, count=9)
+    states = list(stored["mean"] + np.random.default_rng(0).normal(size=(29, 32)).astype("f"))
+
+    def guesses(vocabulary):
+        heads = KINDS["eagle"](stored, rows, lambda matrix: lambda x: x @ matrix.T)
+        fewer = KINDS["eagle"](
+            stored | {"vocabulary": vocabulary}, rows, lambda matrix: lambda x: x @ matrix.T
+        )
+        fewer._mean_embedding = heads._mean_embedding
+        return prune(fewer.guess(states, tokens, DraftCache(), prune))
+
+    whole, without = guesses(stored["vocabulary"]), guesses(stored["vocabulary"][30:])
+    assert [*map(spelled, without)] == [*map(spelled, whole)]
+    assert [g.chance for g in without] == pytest.approx([g.chance for g in whole], abs=1e-4)
+    assert {guess.token for guess in without} & {*tokens}
+
+
+@pytest.mark.parametrize("name", TRAINED)
+@pytest.mark.parametrize("damage", ["missing", "narrow", "unknown token", "nan"])
+def test_heads_whose_tensors_do_not_fit_are_named(pair, name, damage, tmp_path, monkeypatch):
+    source = files.locate(name, pair.spec)
+    stored, last = load_file(source), {"medusa": "heads.3.2.weight"}.get(name, "layer.down.weight")
+    stored |= {
+        "missing": {},
+        "narrow": {last: stored[last][:, 1:].copy()},
+        "unknown token": {"vocabulary": stored["vocabulary"] + 1000},
+        "nan": {"mean": stored["mean"] * np.nan},
+    }[damage]
+    if damage == "missing":
+        del stored[last]
+    save_file(stored, tmp_path / "heads")
+    monkeypatch.setattr(files, "locate", lambda *_: tmp_path / "heads")
+    with refused("heads_damaged"):
+        pair.heads(name)
+
+
 def test_eagle_follows_a_repeat_that_its_layer_knows_nothing_of(pair):
     heads, tokens = pair.heads("eagle"), [*range(40, 60), *range(40, 52)]
     prune = partial(likeliest, count=3)
@@ -230,11 +291,11 @@ def test_version_1_heads_still_draft(pair, tmp_path, monkeypatch):
 
 
 def test_the_shipped_heads_are_small_and_say_how_they_were_made():
-    files = [heads_store.SHIPPED_HEADS / f"{name}.safetensors" for name in TRAINED]
-    assert sum(file.stat().st_size for file in files) <= 40e6
-    for name, card in zip(TRAINED, map(read_card, files), strict=True):
+    shipped = [heads_store.SHIPPED_HEADS / f"{name}.safetensors" for name in TRAINED]
+    assert sum(file.stat().st_size for file in heads_store.SHIPPED_HEADS.iterdir()) <= 40e6
+    for name, card in zip(TRAINED, map(read_card, shipped), strict=True):
         assert (card.drafter, card.target) == (name, "HuggingFaceTB/SmolLM2-360M-Instruct")
         assert card.recipe.written_tokens >= 1_000_000
-    medusa, eagle, dspark = (read_card(file).accuracy for file in files)
+    medusa, eagle, dspark = (read_card(file).accuracy for file in shipped)
     assert list(medusa) == sorted(medusa, reverse=True)  # the page says that they fade
     assert 1.5 * medusa[-1] < min(eagle[-1], dspark[-1])

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, decoders, models, normalizers
 from transformers import PreTrainedTokenizerFast
 
+from lesson.runs import findings
+from models import device
 from models.guess import judge
 from models.plan import plan_pair
-from models.race import race
+from models.race import race, sweep
 from models.vocabulary import Vocabulary
 from sim.records.run import RUN_FORMAT, Request
 from tests.tiny_models import byte_tokenizer, generate, reference, save_pair, uncached_logits
@@ -37,6 +39,31 @@ def test_every_draft_is_what_the_draft_model_writes_without_a_cache(tiny, monkey
         best = uncached_logits(truth, text + list(round_.drafted)).argmax(axis=1)
         assert round_.drafted == tuple(best[len(text) - 1 : -1])
         text += round_.tokens
+
+
+def test_only_the_auto_window_copies_a_repeat_and_the_run_says_so(tiny, texts):
+    pair, prompt = plan_pair(tiny).load(), "abcdefgh" * 4
+    pair = replace(pair, times=replace(pair.times, seconds=(1.0,) * len(pair.times.tokens)))
+    fixed, auto = sweep(pair, Request(prompt, max_new_tokens=6), [4, None])
+    assert auto.speculative.rounds[0].drafted == tuple(pair.vocabulary.encode("abcde"))
+    assert auto.speculative.tokens == generate(reference(tiny.target), auto.prompt_tokens, 6)
+    assert any("copied" in remark for remark in findings.remarks(auto, texts))
+    assert all(r.draft_favourites for r in fixed.speculative.rounds if r.drafted)
+    assert not any("copied" in remark for remark in findings.remarks(fixed, texts))
+
+
+def test_the_memory_check_counts_each_lanes_cache_as_it_really_is(tiny, monkeypatch):
+    monkeypatch.setenv("DRAFTLAB_KERNELS", "static")
+    pair = plan_pair(tiny).load()
+    one = pair.target.new_cache().room_for(2 + 30).nbytes
+    assert pair.spec.cache_bytes(2 + 30) == one
+    # Two of the target's and one of the draft's, and room to copy one.
+    monkeypatch.setattr(device, "free_bytes", lambda _: 4 * one)
+    assert race(pair, Request("Hi", 2, 30)).identical
+    with refused("too_long_for_memory"):
+        race(pair, Request("Hi", 2, 31))
+    with refused("too_long_for_memory"):
+        sweep(pair, Request("Hi", 2, 30), [1, 2])
 
 
 def test_each_round_is_one_forward_over_its_new_tokens_only(tiny, kernels, monkeypatch):

@@ -114,16 +114,6 @@ def test_a_pass_makes_nothing_on_the_host(tiny):
     assert (logits.shape, states.shape, logits.device.type) == ((2, 260), (5, 32), "meta")
 
 
-@pytest.mark.usefixtures("tiny_heads")
-@pytest.mark.parametrize("drafter", ["medusa", "eagle", "dspark"])
-def test_heads_make_their_tensors_beside_their_weights(tiny, drafter):
-    pair = plan_pair(tiny).load()
-    heads = pair.heads(drafter)
-    assert not any(map(torch.is_tensor, vars(heads).values()))  # `to` would leave those behind
-    with torch.device("meta"):
-        assert race(pair, Request(PROMPT, 6, 60, drafter=drafter)).speculative.accepted > 0
-
-
 class Given:
     def __init__(self, logits):
         self.logits = lambda *_: logits
@@ -198,9 +188,9 @@ def test_a_gpu_needs_memory_on_the_card_and_on_the_host(tiny, monkeypatch):
     assert plan_pair(tiny).device == "cuda"
     with monkeypatch.context() as smaller:  # as `lean` is
         smaller.setattr(
-            "models.plan.bytes_needed", lambda _, on, exact: 1e9 if on == "cpu" else 2e9
+            "models.memory.bytes_needed", lambda _, on, exact: 1e9 if on == "cpu" else 2e9
         )
-        free.update(cpu=2.4e9 - 1)
+        free.update(cpu=2.3e9 - 1)
         plan = plan_pair(replace(tiny, draft=""))
         assert (plan.device, plan.fallbacks[0].code) == ("cpu", "no_room")
     free.update(cpu=1e8)

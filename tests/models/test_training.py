@@ -10,16 +10,17 @@ from transformers import GPT2Config
 
 from models import device, hub
 from models.catalog import PairChoice
-from models.heads.eagle import Eagle
-from models.heads.files import dequantise
 from models.heads.kinds import KINDS
 from models.plan import plan_pair
 from models.race import race
 from models.spec import read_spec
 from models.training import batched, shards, trainer
 from models.training.corpus import Corpus
+from models.training.heads.eagle import Eagle
+from models.training.heads.kinds import MODULES
 from models.training.job import STARTS_FROM, TrainingJob
 from models.training.openings import Openings
+from models.training.rounding import dequantise
 from models.training.writer import Writer
 from sim.drafters.kinds import TRAINED
 from sim.records.heads_card import read_card
@@ -139,18 +140,18 @@ def test_training_further_begins_with_the_heads_in_use(tiny, tiny_heads, texts_w
 
 
 def test_the_tables_of_heads_and_of_drafters_agree():
-    assert set(KINDS) == set(TRAINED)
+    assert set(KINDS) == set(MODULES) == set(TRAINED)
     assert STARTS_FROM["dspark"] == "eagle"
     # `draftlab train` goes in this order.
     assert all(TRAINED.index(first) < TRAINED.index(name) for name, first in STARTS_FROM.items())
 
 
-def test_a_kind_of_heads_is_one_class_and_one_entry(tiny, texts_written, monkeypatch):
+def test_a_kind_of_heads_learns_by_one_class_and_one_entry(tiny, texts_written, monkeypatch):
     class Tuned(Eagle):
         epochs = 2
         starts_from = "eagle"
 
-    monkeypatch.setitem(KINDS, "tuned", Tuned)
+    monkeypatch.setitem(MODULES, "tuned", Tuned)
     job = TrainingJob(spec(tiny.target), "cpu", 20_000, [])
     job.train("eagle", 1, quietly)
     card, _ = job.train("tuned", None, quietly)

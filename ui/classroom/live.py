@@ -20,7 +20,7 @@ from ui.live.work import streamed_runs
 def warm_up(session: LiveSession) -> None:
     """Once, as the presenter arrives. Nothing is downloaded in front of a class."""
     models, state = here().host.models, here().host.state
-    if models and not models.times and "warmed_up" not in state and session.models_are_here():
+    if models and not models.pair and "warmed_up" not in state and session.models_are_here():
         state["warmed_up"] = True
         request = replace(recorded_run("code").request, max_new_tokens=6)
         with suppress(DraftlabError):  # busy: someone else is loading them

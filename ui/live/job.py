@@ -49,5 +49,11 @@ class Job:
         if not self.wanted():
             raise DraftlabError("stopped")
 
+    def timing(self) -> None:
+        """Called all through the race that picks the device or the drafter."""
+        if {"kind": "phase", "phase": "timing"} not in self.events:
+            self.report("phase", phase="timing")
+        self.checkpoint()
+
 
 Work = Callable[["Pair", Job], object]

@@ -1,13 +1,14 @@
 """The live page: a bet, then the prompt form, the race, the recordings and saved runs."""
 
 from html import escape
+from typing import TYPE_CHECKING
 
 from lesson import recordings
 from lesson.questions import bets
 from lesson.runs import findings
 from models import best_setup, catalog
 from sim import limits
-from sim.drafters.kinds import DRAFTERS
+from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
 from sim.records.run import RUN_FORMAT, Request
 from ui.drawing import Action, current_texts, group, here
@@ -17,10 +18,13 @@ from ui.kit.prose import address, link, paragraph, tag
 from ui.kit.run_views import Shown, provenance_line, show_race, show_rows
 from ui.kit.steps import Step
 from ui.kit.views import view
-from ui.live.session import LiveSession, check_heads, live_session, offered_pairs
+from ui.live.session import LiveSession, live_session, offered_pairs
+
+if TYPE_CHECKING:
+    from models.pair import Pair
 
 _INSTALL_POLL_SECONDS = 3
-_OFTEN_FASTEST = "eagle"  # by docs/performance.md; offered until `draftlab check` has found a best
+_FASTEST = "auto"  # in place of a drafter's name
 
 
 def bet(step: Step) -> None:
@@ -73,7 +77,8 @@ def show_form(session: LiveSession, shown: Shown) -> None:
     def run(action: Action) -> None:
         offered = limits.Limit(0, len(pairs) - 1, whole=True)
         index = int(offered.read("pair", action.get("pair")))
-        session.race(pairs[index], _request(action), agreed_bytes=sizes[index] or 0)
+        fastest = action.get("drafter") == _FASTEST
+        session.race(pairs[index], _request(action), sizes[index] or 0, fastest=fastest)
 
     view(
         "live/live-form",
@@ -84,22 +89,32 @@ def show_form(session: LiveSession, shown: Shown) -> None:
             for name, prompt in recordings.PROMPTS.items()
         ],
         pairs=[
-            {
-                "label": findings.short_name(pair.target),
-                "download": size,
-                "fast": _fits_the_fastest(pair),
-            }
+            {"label": findings.short_name(pair.target), "download": size}
             for pair, size in zip(pairs, sizes, strict=True)
         ],
-        drafters=[(name, _option(name)) for name in DRAFTERS],
-        fastest=_OFTEN_FASTEST,
+        drafters=[(_FASTEST, texts("live.form.fastest")), *((n, _option(n)) for n in DRAFTERS)],
         best_here=_best_here(pairs),
         longest_prompt=limits.PROMPT_CHARACTERS,
         suggested=shown.run.request.prompt if "recording" in here().host.query else None,
         running=session.job is not None,
     )
-    for each in models.fallbacks if not session.job else ():
+    if (loaded := models.pair) and not session.job:
+        _explain_setup(loaded, shown)
+
+
+def _explain_setup(pair: "Pair", shown: Shown) -> None:
+    texts = current_texts()
+    for each in pair.fallbacks:
         prose.show(prose.notice(texts(f"live.fallback.{each.to}", why=texts.error(each.why))))
+    if pair.gains:
+        prose.show(tag("p", escape(findings.chosen_device(pair.gains, texts)), css="aside"))
+    drafter = shown.run.request.drafter
+    if shown.source == "live" and pair.setups and pair.setups[0].drafter == drafter:
+        prose.say(
+            f"live.fastest.{'heads' if drafter in TRAINED else drafter}",
+            "aside",
+            name=texts(f"drafters.{drafter}.name"),
+        )
 
 
 def show_recordings(session: LiveSession, shown: Shown) -> None:
@@ -130,17 +145,13 @@ def _option(drafter: str) -> str:
 
 def _best_here(pairs: list[catalog.PairChoice]) -> dict[str, object] | None:
     best = best_setup.remembered().best
-    if not best or best.choice not in pairs:
+    models = [pair.names for pair in pairs]
+    if not best or best.choice.names not in models:
         return None
-    return {"pair": pairs.index(best.choice), "drafter": best.drafter, "speedup": best.speedup}
-
-
-def _fits_the_fastest(pair: catalog.PairChoice) -> bool:
-    try:
-        check_heads(pair, _OFTEN_FASTEST)
-    except DraftlabError:
-        return False
-    return True
+    if pairs[0].device != "auto" and best.choice.device != pairs[0].device:
+        return None
+    index = models.index(best.choice.names)
+    return {"pair": index, "drafter": best.drafter, "speedup": best.speedup}
 
 
 def _request(action: Action) -> Request:

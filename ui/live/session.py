@@ -1,12 +1,12 @@
 """One learner's side of the live page: their job, their last results and what went wrong."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
 from lesson import recordings
-from models import best_setup, catalog, heads_store
+from models import catalog, heads_store
 from models.catalog import PairChoice
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
@@ -26,9 +26,7 @@ _NOT_FAILURES = ("stopped", "confirm_download")
 
 
 def offered_pairs() -> list[PairChoice]:
-    pairs = PairChoice.from_environment().with_other_targets()
-    on_cpu = best_setup.remembered().faster_on_cpu if pairs[0].device == "auto" else ()
-    return [replace(pair, device="cpu") if pair.target in on_cpu else pair for pair in pairs]
+    return PairChoice.from_environment().with_other_targets()
 
 
 def check_heads(choice: PairChoice, drafter: str) -> None:
@@ -121,7 +119,11 @@ class LiveSession:
         self._let_go()
         self.problem = None
 
-    def race(self, choice: PairChoice, request: Request, agreed_bytes: int) -> None:
+    def race(
+        self, choice: PairChoice, request: Request, agreed_bytes: int, *, fastest: bool
+    ) -> None:
+        """With `fastest`, the drafter that wins on this machine replaces the request's."""
+
         def keep(job: Job) -> None:
             _keep_runs(job)
             tab_storage.write("target", choice.target)
@@ -130,6 +132,8 @@ class LiveSession:
         request.check()
         check_heads(choice, request.drafter)
         work = partial(live_work.streamed_runs, request, [request.window])
+        if fastest:
+            work = partial(live_work.fastest_run, request)
         self.start(OWN_RUN, choice.for_drafter(request.drafter), work, keep, agreed_bytes)
 
     def compare_drafters(self, prompt: str) -> None:

@@ -27,6 +27,13 @@ def streamed_runs(
     return _streamed([replace(request, window=window) for window in windows], pair, job)
 
 
+def fastest_run(request: Request, pair: "Pair", job: Job) -> list[Run]:
+    from models import first_press
+
+    fastest = first_press.timed(pair, job.timing)[0]
+    return _streamed([replace(request, drafter=fastest.drafter)], pair, job)
+
+
 def every_drafter(prompt: str, pair: "Pair", job: Job) -> list[Run]:
     return _streamed([Request(prompt, drafter=name) for name in pair.drafters()], pair, job)
 

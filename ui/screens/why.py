@@ -35,7 +35,7 @@ def guess_pass_time(step: Step) -> None:
 
 
 def _pass_times() -> tuple[PassTimes, Source]:
-    live = models.times if (models := here().host.models) else None
+    live = pair.times if (models := here().host.models) and (pair := models.pair) else None
     return (live, "live") if live else (recordings.recorded_pass_times(), "recorded")
 
 

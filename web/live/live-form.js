@@ -5,7 +5,7 @@ import { keep, recall } from "../host/storage.js";
 
 export default function ({ root, data, t, state, send }) {
   const usual = { prompt: data.prompts[0].text, window: 4, length: 64, temperature: 0, pair: 0 };
-  const form = (state.form ??= { ...usual, auto: true, drafter: "model", ...recall("live-form") });
+  const form = (state.form ??= { ...usual, auto: true, drafter: "auto", ...recall("live-form") });
   if (!data.pairs[form.pair]) form.pair = 0;
 
   function change(values) {
@@ -55,26 +55,21 @@ export default function ({ root, data, t, state, send }) {
     { onchange: () => change({ drafter: drafter.value }) },
     data.drafters.map(([value, label]) => el("option", { value }, label)),
   );
-  const runWith = (values) => () => {
-    change({ ...values, auto: true });
-    return submit();
-  };
-  const names = new Map(data.drafters);
   const best = data.best_here;
-  const fastest = best
-    ? button(
-        t("live.form.best_here", {
-          name: names.get(best.drafter),
-          target: data.pairs[best.pair].label,
-          speedup: best.speedup,
-        }),
-        runWith({ drafter: best.drafter, pair: best.pair }),
-        "quiet",
-      )
-    : button(
-        t("live.form.fastest", { name: names.get(data.fastest) }),
-        runWith({ drafter: data.fastest }),
-      );
+  const offer =
+    best &&
+    button(
+      t("live.form.best_here", {
+        name: new Map(data.drafters).get(best.drafter),
+        target: data.pairs[best.pair].label,
+        speedup: best.speedup,
+      }),
+      () => {
+        change({ drafter: best.drafter, pair: best.pair, auto: true });
+        return submit();
+      },
+      "quiet",
+    );
   const note = el("p.aside", { role: "note" });
 
   function draw() {
@@ -85,13 +80,14 @@ export default function ({ root, data, t, state, send }) {
     auto.checked = size.input.disabled = form.auto;
     pair.selectedIndex = form.pair;
     drafter.value = form.drafter;
-    const { download, fast } = data.pairs[form.pair];
+    const { download } = data.pairs[form.pair];
     const gigabytes = download / 1e9;
     run.textContent = download ? t("live.form.download", { gigabytes }) : t("live.form.run");
     setAvailable(run, !data.running);
-    setAvailable(fastest, !data.running);
-    // Only a button that states a download starts one.
-    fastest.hidden = best ? data.pairs[best.pair].download !== 0 : !fast || download !== 0;
+    if (offer) {
+      setAvailable(offer, !data.running);
+      offer.hidden = data.pairs[best.pair].download !== 0; // it states no download, so starts none
+    }
     note.hidden = download === 0;
     note.textContent = t(`live.form.${download ? "download_note" : "size_unknown"}`);
   }
@@ -120,7 +116,6 @@ export default function ({ root, data, t, state, send }) {
         {},
         el("label.field", {}, t("live.form.drafter"), drafter),
         el("label.field", {}, t("live.form.target"), pair),
-        !best && fastest,
       ),
     ),
     el(
@@ -133,6 +128,6 @@ export default function ({ root, data, t, state, send }) {
     footnote(t("live.form.chance")),
   );
   const title = el("p.aside", {}, t("live.form.your_turn"));
-  root.append(title, el("div.ask", {}, prompt, run), ...(best ? [fastest] : []), settings, note);
+  root.append(title, el("div.ask", {}, prompt, run), ...(offer ? [offer] : []), settings, note);
   return update;
 }

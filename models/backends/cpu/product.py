@@ -8,8 +8,19 @@ from numpy.typing import NDArray
 
 from models.backends.cpu.compiler import LANES, Floats, Integers, compiled
 from models.backends.cpu.team import Team, claim, finish, in_stages, split
-from models.backends.cpu.tile import BFLOAT16, BLOCK, INT8, MOST_ROWS, PANEL, WEIGHT_BYTES, tile
+from models.backends.cpu.tile import (
+    BFLOAT16,
+    BLOCK,
+    FLOAT16,
+    INT8,
+    MOST_ROWS,
+    PANEL,
+    WEIGHT_BYTES,
+    tile,
+)
 
+# How (panel, vector, lane, input) are nested in memory.
+_ORDERS = {BFLOAT16: (0, 3, 2, 1), FLOAT16: (0, 3, 1, 2), INT8: (3, 0, 1, 2)}
 _CACHE_LINE = 64
 _TASK_BYTES = 100_000  # of weights. Less is not worth sharing out
 _TASKS_A_THREAD = 4  # so that a slow core can take fewer
@@ -47,8 +58,7 @@ def store(matrices: Matrices, layer: int, weight: NDArray[Any], bias: Floats | N
             matrices.scales[layer, block * BLOCK :][:BLOCK] = scales
             with np.errstate(invalid="ignore"):  # a NaN lives on in its scale
                 rows = np.rint(rows / scales[:, None]).astype(np.int8)
-        order = (0, 3, 2, 1) if matrices.kind == BFLOAT16 else (0, 3, 1, 2)
-        arranged = rows.reshape(BLOCK // PANEL, 2, LANES, -1).transpose(order)
+        arranged = rows.reshape(BLOCK // PANEL, 2, LANES, -1).transpose(_ORDERS[matrices.kind])
         packed.view(rows.dtype).reshape(arranged.shape)[:] = arranged
 
 
@@ -59,8 +69,12 @@ def shares(matrices: Matrices, threads: int) -> list[tuple[int, int]]:
 
 
 def _shares(blocks: int, size: int, threads: int) -> list[tuple[int, int]]:
-    most = 1 if threads == 1 else threads * _TASKS_A_THREAD
-    return split(blocks, max(min(blocks * size // _TASK_BYTES, most), 1))
+    """As many for each thread, or one would be left to finish a stage alone."""
+    if threads == 1:
+        return split(blocks, 1)
+    parts = blocks * size // _TASK_BYTES
+    each = min(max(parts // (threads * _TASKS_A_THREAD), 1), _TASKS_A_THREAD)
+    return split(blocks, min(max(parts, 1), threads * each))
 
 
 def room_for(rows: int, width: int) -> Floats:

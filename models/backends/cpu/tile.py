@@ -2,6 +2,7 @@
 
 Weights are stored in panels: for each input in turn, its weights for two vectors of outputs. Every
 output is one float32 sum over the inputs in order, so no row's bits depend on the other rows.
+In 8 bits a panel is too short for the prefetch to get ahead, so a block's two are interleaved.
 """
 
 from typing import Any, NamedTuple
@@ -71,12 +72,19 @@ class _Emitter(NamedTuple):
 
     def _panels(self, panels: list[Any]) -> None:
         builder, given = self.builder, self.given
-        step = _I64(PANEL * WEIGHT_BYTES[self.kind])
-        starts = [self._at(given.weights, builder.mul(given.inputs, step), p) for p in panels]
+        if self.kind == INT8:
+            step, apart = _I64(BLOCK), _I64(PANEL)
+        else:
+            step = _I64(2 * PANEL)
+            apart = builder.mul(given.inputs, step)
+        starts = [self._at(given.weights, apart, p) for p in panels]
         rows = [self._at(given.x, given.x_stride, _I64(row)) for row in range(self.rows)]
         sums = [[self._zero() for _ in range(2 * len(panels))] for _ in rows]
         with cgutils.for_range(builder, given.inputs) as loop:
-            columns = [v for at in starts for v in self._weights(self._at(at, step, loop.index))]
+            places = [self._at(at, step, loop.index) for at in starts]
+            for at in places[: 1 if self.kind == INT8 else None]:
+                self._prefetch(at)
+            columns = [vector for at in places for vector in self._weights(at)]
             for row, totals in zip(rows, sums, strict=True):
                 x = self._spread(self._read(self._at(row, _I64(4), loop.index), _F32))
                 for total, column in zip(totals, columns, strict=True):
@@ -92,11 +100,13 @@ class _Emitter(NamedTuple):
                 result = self._multiply_add(builder.load(total), scale, bias)
                 builder.store(result, builder.inttoptr(at, _FLOATS.as_pointer()), align=4)
 
+    def _prefetch(self, at: Any) -> None:
+        ahead = self.builder.inttoptr(self.builder.add(at, _I64(_PREFETCH_BYTES)), _I8.as_pointer())
+        self._call("llvm.prefetch.p0", ir.VoidType(), ahead, _I32(0), _I32(3), _I32(1))
+
     def _weights(self, at: Any) -> list[Any]:
         """One input's two vectors, as float32."""
         builder = self.builder
-        ahead = builder.inttoptr(builder.add(at, _I64(_PREFETCH_BYTES)), _I8.as_pointer())
-        self._call("llvm.prefetch.p0", ir.VoidType(), ahead, _I32(0), _I32(3), _I32(1))
         if self.kind == BFLOAT16:  # the top half of a float32, so two share each 32 bits
             both = self._read(at, _INTEGERS)
             low = builder.shl(both, _INTEGERS([16] * LANES))

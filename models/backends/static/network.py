@@ -40,5 +40,6 @@ class StaticLlama:
         on_device = Inputs(*(each.to(self.device) for each in inputs))
         return self._decoder.forward(stored, on_device, rows)
 
+    @torch.inference_mode()
     def gather(self, cache: KVCache, start: int, sources: Sequence[int]) -> None:
         cache.gather(start, sources)
