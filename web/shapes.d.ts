@@ -44,6 +44,9 @@ interface LedgerView {
   shown: Array<string>;
   names: Array<string>;
   longest: number;
+  most_words: number;
+  goal: number | null;
+  note: string;
 }
 
 interface TemperatureView {

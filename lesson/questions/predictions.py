@@ -95,7 +95,9 @@ class Candidate:
         return theory.speedup(self.acceptance, window, self.cost)
 
     def label(self, name: str) -> Phrase:
-        return Phrase("predict.candidate", asdict(self) | {"name": name})
+        return Phrase(
+            "predict.candidate", asdict(self) | {"name": name, "pace": round(1 / self.cost, 1)}
+        )
 
 
 @dataclass(frozen=True)

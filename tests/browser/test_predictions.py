@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import on_both_hosts
@@ -18,7 +19,7 @@ def test_the_curve_appears_only_after_the_guess_is_locked(visit):
     expect(page.locator(".verdict")).to_contain_text("If only 30% of the guesses are right")
     chart = page.locator(".js-plotly-plot")
     expect(chart).to_contain_text("Breaks even at 57%")
-    expect(chart).to_contain_text("Your guess")
+    expect(chart).to_contain_text("Your answer")
     points = chart.evaluate(
         "chart => chart.data.slice(1).map(t => [t.x[0], t.y[0]].map(n => n.toFixed(3)))"
     )
@@ -70,14 +71,25 @@ def test_the_race_waits_for_the_bet(visit):
 
 def test_the_ledger_follows_a_guess_and_holds_back_the_comparison(visit):
     page = visit("predict?step=costly", reduced_motion="reduce")
-    figures = page.locator(".ledger strong")
-    expect(figures).to_have_text(["410 words", "220 words"])
+    figures = page.locator(".written span > span")
+    expect(figures).to_have_text([": 2.2 words", ": 4.1 words"])
     page.get_by_role("slider").fill("50")
     filled = "cards => cards.map(card => Number(card.style.getPropertyValue('--chance')))"
     assert page.locator(".chances div").evaluate_all(filled) == [0.5, 0.25, 0.125, 0.0625, 1]
     assert "×" not in page.locator(".prediction").inner_text()
+    page.get_by_role("slider").fill("57")  # where it breaks even
+    alone, helped = (bar.bounding_box()["width"] for bar in page.locator(".written i").all())
+    assert helped == pytest.approx(alone, rel=0.01)
     lock(page, 30)
     expect(page.locator(".verdict")).to_contain_text("0.65×")
-    expect(figures).to_have_text(["143 words", "220 words"])  # 1 + 0.3 + … + 0.3⁴
+    expect(figures).to_have_text([": 2.2 words", ": 1.4 words"])  # 1 + 0.3 + … + 0.3⁴
     page.get_by_role("button", name="Guess again").press("Enter")
-    expect(figures).to_have_text(["410 words", "220 words"])
+    expect(figures).to_have_text([": 2.2 words", ": 4.1 words"])
+
+
+def test_a_puzzle_can_be_skipped_without_being_answered(visit):
+    page = visit("predict?step=costly")
+    page.get_by_role("link", name="Skip", exact=True).click()
+    expect(page.get_by_role("heading", name="Accurate, or quick?")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("button", name="Lock my answer")).to_be_visible()

@@ -57,19 +57,27 @@ class Step:
 
     def show_next_button(self, *others: str) -> None:
         """The button to the next screen or page, after `others`, which are links of this screen."""
-        texts = current_texts()
-        later = self.siblings[self.siblings.index(self.name) + 1 :]
         if any(others):
             prose.show(tag("div", *others, css="actions"))
         if self.name in self.page.extras:
             self._offer_the_other_screens("site.back")
-        elif not later:
+        elif self.name == self.siblings[-1]:
             self._offer_the_other_screens(f"{self.page.name}.extras")
-        if later:
-            return show_next(texts(f"{self.page.name}.steps.{later[0]}"), f"?step={later[0]}")
+        show_next(*self._following())
+
+    def show_skip_link(self) -> None:
+        """Past a puzzle that has not been answered."""
+        if not here().is_figure:
+            _show_onward(self._following()[1], "button", current_texts().html("site.skip_puzzle"))
+
+    def _following(self) -> tuple[str, str]:
+        """The name and the address of the next screen or page."""
+        texts = current_texts()
+        if later := self.siblings[self.siblings.index(self.name) + 1 :]:
+            return texts(f"{self.page.name}.steps.{later[0]}"), f"?step={later[0]}"
         following = COURSE[COURSE.index(self.page) + 1 :]
         page = following[0].name if following else "progress"
-        show_next(texts(f"site.page.{page}"), prose.first_screen(page))
+        return texts(f"site.page.{page}"), prose.first_screen(page)
 
     def _offer_the_other_screens(self, label: str) -> None:
         others = [name for name in here().screens[self.page.name] if name not in self.siblings]
@@ -87,9 +95,12 @@ def show_next(name: str, href: str) -> None:
     if here().is_figure:
         return
     label = escape(current_texts()("site.next")), tag("span", escape(f": {name}"), css="name")
+    _show_onward(href, "button primary next", *label)
+
+
+def _show_onward(href: str, css: str, *label: str) -> None:
     keep = prose.keeping(href, "push") if href.startswith("?") else {"href": href}
-    onward = tag("a", *label, css="button primary next", **keep)
-    prose.show(tag("div", onward, css="onward"), css="dl fixed")
+    prose.show(tag("div", tag("a", *label, css=css, **keep), css="onward"), css="dl fixed")
 
 
 def screen(draw: Callable[[], None], **values: object) -> Callable[[Step], None]:

@@ -23,13 +23,32 @@ class LedgerView(TypedDict):
     shown: list[str]  # a single one follows the guess as it is dragged
     names: list[str]
     longest: float  # of the costs, which share one scale
+    most_words: float  # the scale of what is written
+    goal: float | None  # a speedup to reach
+    note: str
 
 
-def show_ledger(slot: Slot, shown: Sequence[str], names: Sequence[str] = ()) -> None:
+def show_ledger(
+    slot: Slot,
+    shown: Sequence[str],
+    names: Sequence[str] = (),
+    *,
+    goal: float | None = None,
+    note: str = "",
+) -> None:
     options = slot.question.options
     rounds = {key: _round(each.setting) for key, each in options.items() if each.setting}
     longest = max(each["cost"] for each in rounds.values())
-    data = LedgerView(rounds=rounds, shown=list(shown), names=list(names), longest=longest)
+    most_words = max(max(each["tokens"], each["cost"]) for each in rounds.values())
+    data = LedgerView(
+        rounds=rounds,
+        shown=list(shown),
+        names=list(names),
+        longest=longest,
+        most_words=most_words,
+        goal=goal,
+        note=note,
+    )
     view("course/ledger", key=f"ledger/{slot.name}", texts=["predict.ledger"], **data)
 
 

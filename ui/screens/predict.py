@@ -13,6 +13,8 @@ from ui.screens.simulator import simulator_link
 def puzzle(step: Step) -> None:
     if to_simulator := _play(step, f"predict.{step.name}", SEQUENCE[step.name]):
         step.show_next_button(to_simulator)
+    else:
+        step.show_skip_link()
 
 
 def practice(step: Step) -> None:
@@ -30,14 +32,15 @@ def _play(step: Step, place: str, case: Case) -> str:
     """Once the guess is locked, returns the link that shows the answer in the simulator."""
     question = case.question
     step.introduce(question.section, asks=True, **question.values)
-    slot = Slot(place, question)
+    slot, is_costly = Slot(place, question), question.section == "predict.costly"
     with group("prediction"):
         if question.slider:
-            show_ledger(slot, [slot.given or question.slider])
+            note = current_texts()("predict.costly.cost", **question.values) if is_costly else ""
+            show_ledger(slot, [slot.given or question.slider], note=note)
         else:
             show_ledger(slot, list(question.options), DUELLISTS)
         with group("answering"):
-            if question.section == "predict.costly":
+            if is_costly:
                 prose.say("predict.costly.hint", "hint")
             given = slot.ask()
     return prose.unless_figure(simulator_link(case.setting)) if given else ""

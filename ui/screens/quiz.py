@@ -68,7 +68,9 @@ def lab(step: Step) -> None:
     slot = Slot(f"lab.{number}", scenario.question, final=True)
     with group("prediction"):
         given = slot.given
-        show_ledger(slot, [given if given and given != OFF else scenario.choices[1]])
+        shown = given if given and given != OFF else scenario.choices[1]
+        note = texts("quiz.lab.check_cost", check_cost=scenario.check_cost)
+        show_ledger(slot, [shown], goal=scenario.goal, note=note)
         with group("answering"):
             choice = slot.ask_with(
                 "lab",

@@ -1,9 +1,7 @@
 // @ts-check
-// One average round: what it writes, and what it costs. Comparing the two is left to the learner.
+// One average round: what it costs, and what it writes beside what the big model would alone.
 import { el } from "../kit/dom.js";
 import { bigModel, smallModel } from "../stage/characters.js";
-
-const ROUNDS = 100; // so that the averages are whole words
 
 /** @param {View<LedgerView>} view */
 export default function ({ root, data, t, signal }) {
@@ -16,16 +14,21 @@ export default function ({ root, data, t, signal }) {
       el("div.chances", { "aria-hidden": "true" }),
       el("div.spent"),
     ];
-    const [gained, spent] = [el("strong"), el("strong")];
+    const lane = (kind) => ({ bar: el(`i.${kind}`), figure: el("span.unseen") });
+    const lanes = { alone: lane("alone"), helped: lane("helped") };
+    const goal = data.goal && el("span.goal", { "data-label": say("goal") });
+    const row = (kind, extra) => [
+      el("span", {}, say(kind), lanes[kind].figure),
+      el("div", { "aria-hidden": "true" }, lanes[kind].bar, extra),
+    ];
     owl.dataset.mood = "looking";
     const element = el(
       "div.ledger",
       {},
       el("div.picture", {}, name && el("b.name", {}, name), smallModel(), isOne && owl, cards),
       el("div.timed", {}, say("takes"), time),
-      // Two ledgers are compared by eye, since four counts would be a sum to work out.
-      isOne && el("p", {}, say("gains", { rounds: ROUNDS }), " ", gained),
-      isOne && el("p", {}, say("costs"), " ", spent),
+      isOne &&
+        el("div.written", {}, el("b", {}, say("written")), row("alone"), row("helped", goal)),
     );
 
     /** @param {LedgerRound} round */
@@ -39,8 +42,15 @@ export default function ({ root, data, t, signal }) {
         el("i", length(draft_cost)),
       );
       time.replaceChildren(...slices, el("b", length(verify_cost), "V"));
-      gained.textContent = say("words", { words: ROUNDS * tokens });
-      spent.textContent = say("words", { words: ROUNDS * cost }); // alone, each pass writes one;
+      // Alone, each pass writes one word, so a round's cost is also a number of words.
+      // With a goal, the scale follows the round, so that the line stays where it is.
+      const scale = data.goal ? 1.4 * data.goal * cost : data.most_words;
+      const share = (words) => `${(100 * words) / scale}%`;
+      for (const [kind, words] of Object.entries({ alone: cost, helped: tokens })) {
+        lanes[kind].bar.style.width = share(words);
+        lanes[kind].figure.textContent = `: ${say("words", { words })}`;
+      }
+      if (goal) goal.style.left = share(data.goal * cost);
     }
     return { element, show };
   }
@@ -50,7 +60,10 @@ export default function ({ root, data, t, signal }) {
     made.show(data.rounds[key]);
     return made;
   });
-  root.append(...entries.map(({ element }) => element), el("p.aside", {}, say("key")));
+  root.append(
+    ...entries.map(({ element }) => element),
+    el("p.aside", {}, say("key"), " ", data.note),
+  );
   /** @param {any} event */
   const follow = ({ detail }) => data.rounds[detail] && entries[0].show(data.rounds[detail]);
   addEventListener("guess", follow, { signal });
