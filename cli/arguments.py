@@ -198,4 +198,5 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     parser.address("--take-home", default=argparse.SUPPRESS)
     parser.option("--deck", type=Path, default=argparse.SUPPRESS, metavar="FILE")
     parser.option("--with-notes", action="store_true")
+    parser.option("--no-model", action="store_true")
     return main.read(arguments)

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from cli import installing
+from cli.browser_model import prepared_model
 from cli.loading import checked_plan, download, explain, pair_choice
 from cli.terminal import note, say, say_json, say_table
 from lesson.recordings import PROMPTS
@@ -14,7 +15,7 @@ from lesson.runs import findings
 from lesson.texts import Texts
 from models import best_setup
 from models.best_setup import CLEAR_WIN, Setup
-from models.catalog import PairChoice
+from models.catalog import BROWSER_TARGET, PairChoice
 from sim.errors import DraftlabError
 from sim.records.run import Request, Run
 from sim.records.summary import summarise
@@ -50,6 +51,8 @@ def main(options: Namespace, texts: Texts) -> int:
     except OSError:
         note(texts.error(DraftlabError("cannot_write", path=best_setup.file())))
         is_kept = False
+    if options.draft == BROWSER_TARGET:  # so its weights are here already
+        prepared_model(texts, "cli.no_browser_model")
     if len(by_target[0]) > 1:
         gains = {trial.device: best_setup.gain(trial.setups) for trial in by_target[0]}
         note(findings.chosen_device(gains, texts))

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from cli.browser_model import prepared_model
 from cli.terminal import note, say, say_json
 from lesson.texts import Texts
 from server.take_home import take_home
@@ -26,8 +27,9 @@ def main(options: Namespace, texts: Texts) -> int:
             note(texts("cli.export.fetching"))
             packages.node_modules()
             packages.from_pip()
+        model = None if options.no_model else prepared_model(texts, "cli.export.without_model")
         note(texts("cli.export.building"))
-        site = build.build(address, leave_with, deck_source)
+        site = build.build(address, leave_with, deck_source, model)
         folder.replace_site(options.folder, site)
     if deck and any(slide.notes for slide in deck.slides):
         note(texts("cli.export.notes_public" if options.with_notes else "cli.export.notes_private"))
@@ -35,7 +37,9 @@ def main(options: Namespace, texts: Texts) -> int:
         note(texts("cli.export.answers_public"))
     size = sum(map(len, site.values()))
     if options.json:
-        say_json({"folder": str(options.folder), "files": len(site), "bytes": size})
+        say_json(
+            {"folder": str(options.folder), "files": len(site), "bytes": size, "model": bool(model)}
+        )
     else:
         say(texts("cli.export.done", folder=options.folder, count=len(site), size=size / 1e6))
     return 0

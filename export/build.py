@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
-from export import bundles, documents, licences, packages, runtime, simulator_links, tools
+from export import bundles, documents, licences, model, packages, runtime, simulator_links, tools
 from export.documents import Documents, folder_of
 from export.fonts import fonts
 from export.host import OWN_DECK, Json
@@ -24,15 +25,23 @@ _PLOTLY = "plotly.js-basic-dist-min/plotly-basic.min.js"
 _ONLY_WITHOUT_PYTHON = "simulator/"  # and so not kept for offline use
 
 
-def build(address: str | None, take_home: str | None, deck_source: str | None = None) -> Files:
+def build(
+    address: str | None,
+    take_home: str | None,
+    deck_source: str | None = None,
+    model_folder: Path | None = None,
+) -> Files:
     """The folders that are named after their content come first, and what names them last."""
+    own_model = model.settings(model_folder) if model_folder else None
     font_files, font_rules = fonts()
     third_party = runtime.python_files() | font_files
     third_party["plotly.js"] = (packages.node_modules() / _PLOTLY).read_bytes()
     third_party["fonts.css"] = font_rules.encode()
     vendor = f"runtime-{tools.digest(third_party)}/"
 
-    site = Host("", {}, take_home=take_home, in_browser=True)
+    site = Host(
+        "", {}, take_home=take_home, in_browser=True, own_model="ready" if own_model else None
+    )
     packs, moves = _packs(
         replace(site, deck=deck_file.parse(deck_source, None) if deck_source else None)
     )
@@ -43,7 +52,8 @@ def build(address: str | None, take_home: str | None, deck_source: str | None = 
     pictures = tools.read(ASSETS / "site", "*.png")
     # The documents name this folder, so what they are made from counts towards its name.
     recipe = tools.read(ASSETS.parent, "export/*.py", "web/**/*.js", "LICENSE")
-    app = f"app-{tools.digest(own | pictures | recipe | {vendor: str(address).encode()})}/"
+    recipe[vendor] = str((address, own_model)).encode()
+    app = f"app-{tools.digest(own | pictures | recipe)}/"
 
     files = {vendor + name: file for name, file in third_party.items()}
     files |= {app + name: file for name, file in own.items()}
@@ -53,6 +63,7 @@ def build(address: str | None, take_home: str | None, deck_source: str | None = 
         "runtime": vendor,
         "styles": [f"{vendor}fonts.css", f"{app}lesson.css"],
         "python": {name: len(files[name]) for name in (*python, f"{app}lesson.bin")},
+        "model": own_model,
         "take_home": take_home,
         "class_over_after": CLASS_OVER_AFTER,
         "simulator": simulator_links.description(),
@@ -65,6 +76,9 @@ def build(address: str | None, take_home: str | None, deck_source: str | None = 
     worker = (WEB / "host" / "site" / "service-worker.js").read_text("utf-8")
     files["404.html"] = documents.not_found(address)
     files |= {f"{folder}index.html": page.encode() for folder, page in pages.items()}
+    if model_folder and own_model:  # it is not kept for offline use until a learner asks for it
+        pieces = tools.read(model_folder, "*.bin")
+        files = {own_model["folder"] + name: piece for name, piece in pieces.items()} | files
     return files | {"service-worker.js": f"const SITE = {json.dumps(offline)};\n{worker}".encode()}
 
 
@@ -98,4 +112,13 @@ def _documents(maker: Documents, packs: dict[tuple[str, str], Json]) -> Iterator
         title = texts("site.no_votes.title")
         yield folder_of("join", language), maker.plain("join", language, title, no_votes)
     title = texts_for(FALLBACK)("site.licences")
-    yield "licences/", maker.plain("licences", FALLBACK, title, licences.markup(), translated=False)
+    yield (
+        "licences/",
+        maker.plain(
+            "licences",
+            FALLBACK,
+            title,
+            licences.markup(bool(maker.settings["model"])),
+            translated=False,
+        ),
+    )

@@ -45,6 +45,7 @@ class SiteTab:
             take_home=asked["take_home"],
             in_browser=True,
             deck=_own_deck(),
+            own_model="ready" if asked["has_model"] else None,
         )
         with room.opened(asked["votes"]):
             parts = frame.respond_or_apologise(host, SCREENS, asked["message"])

@@ -26,16 +26,19 @@ def locked() -> dict[str, str]:
     }
 
 
-def node_modules() -> Path:
+def node_modules(project: Path = _HERE) -> Path:
+    """`project` is the folder with the lock file."""
+
     def install(folder: Path) -> None:
-        tools.write(tools.read(_HERE, *_NPM_FILES), folder)
+        tools.write(tools.read(project, *_NPM_FILES), folder)
         options = ("--ignore-scripts", "--include=dev", "--include=optional", "--no-audit")
-        # npm succeeds even if it could not get esbuild's program, which is an optional package.
-        trial = [tools.node_tool("node"), "-e", "require('esbuild').transformSync('')"]
-        for command in ([tools.node_tool("npm"), "ci", *options], trial):
+        commands = [[tools.node_tool("npm"), "ci", *options]]
+        if project == _HERE:  # npm succeeds even without esbuild's program, an optional package
+            commands.append([tools.node_tool("node"), "-e", "require('esbuild').transformSync('')"])
+        for command in commands:
             tools.run(command, folder, "package_unavailable", name="npm")
 
-    return tools.filled(_npm_folder(), install) / "node_modules"
+    return tools.filled(_npm_folder(project), install) / "node_modules"
 
 
 def from_npm(name: str, *patterns: str) -> Files:
@@ -58,11 +61,11 @@ def from_pip(requirements: Path = WHEELS, platform: str = _BROWSER) -> dict[str,
 
 
 def are_fetched() -> bool:
-    return _npm_folder().exists() and _pip_folder(WHEELS, _BROWSER).exists()
+    return _npm_folder(_HERE).exists() and _pip_folder(WHEELS, _BROWSER).exists()
 
 
-def _npm_folder() -> Path:
-    locks = tools.digest(tools.read(_HERE, *_NPM_FILES))
+def _npm_folder(project: Path) -> Path:
+    locks = tools.digest(tools.read(project, *_NPM_FILES))
     return tools.cache_file(f"npm-{sysconfig.get_platform()}-{locks}")
 
 

@@ -38,7 +38,8 @@ _UNUSED_IN_WHEELS = re.compile(
     r"|.*(/tests/|_tests\.|/lapack_lite\.|/conftest\.py)"
 )
 _LESSON = ("lesson/**/*.py", "models/*.py", "pages/*.py", "sim/**/*.py", "ui/**/*.py")
-_HOST = ("export/__init__.py", "export/classroom.py", "export/host.py")
+_MODEL = ("models/browser/*.py", "models/heads/*.py", "models/backends/kv_cache.py")
+_HOSTS = ("export/__init__.py", "export/classroom.py", "export/host.py", "export/model_host.py")
 _SHOWN_AS_SOURCE = ("sim/loop.py", "sim/rule.py", "sim/textbook.py")
 
 
@@ -51,15 +52,16 @@ def python_is_cached() -> bool:
     return tools.cache_file(_cache_name("python", {})).is_file()
 
 
-def exercise_archive() -> bytes:
-    """For a server, whose browsers run only the exercise. As source, which needs no Node.js."""
-    modules = tools.read(ASSETS.parent, "lesson/**/*.py", "sim/**/*.py")
-    return tools.compressed(tools.zipped(modules))
+def server_archive() -> bytes:
+    """Its browsers run only the exercise and the model. As source, which needs no Node.js."""
+    modules = ("lesson/**/*.py", "models/*.py", "sim/**/*.py", "ui/live/*.py", *_MODEL, *_HOSTS)
+    data = ("assets/texts/*/*.toml", "assets/runs/guessing*.json")
+    return tools.compressed(tools.zipped(tools.read(ASSETS.parent, *modules, *data)))
 
 
 def lesson_archive(more: Files) -> bytes:
     root = ASSETS.parent
-    modules = tools.read(root, *_LESSON, *_HOST)
+    modules = tools.read(root, *_LESSON, *_MODEL, *_HOSTS)
     files = _cached("lesson", modules, lambda: _compiled(modules))
     # Beside its source, Python looks for a module's bytecode elsewhere, so it compiles these.
     files |= {name: modules[name] for name in _SHOWN_AS_SOURCE}

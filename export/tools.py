@@ -46,9 +46,9 @@ def is_whole(archive: bytes) -> bool:
     return False
 
 
-def compressed(content: bytes) -> bytes:
+def compressed(content: bytes, level: int = 9) -> bytes:
     """For a `.bin` file. A host may not compress, and it may unpack a file that is named `.gz`."""
-    return gzip.compress(content, mtime=0)
+    return gzip.compress(content, level, mtime=0)
 
 
 def compressed_json(value: object) -> bytes:

@@ -10,6 +10,7 @@ class Page:
     opens_at: str | None = None  # where a bare link lands, if not on the first screen
     asks: tuple[str, ...] = ()  # it is done once an answer's name starts with each of these
     extras: tuple[str, ...] = ()  # screens that the Next button passes by
+    with_a_model: tuple[str, ...] = ()  # screens that are left out where none can run
 
     @property
     def path(self) -> str:
@@ -25,7 +26,7 @@ class Place:
 
 
 PART_ONE = (
-    Page("home", asks=("home.speed", "home.quality")),
+    Page("home", asks=("home.speed", "home.quality"), with_a_model=("own",)),
     Page("simulator", "sliders", asks=("simulator.",), extras=("round", "prove")),
     Page("why", asks=("why.time",), extras=("mask", "easy", "prove")),
     Page(

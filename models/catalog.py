@@ -9,6 +9,7 @@ from sim.drafters.kinds import uses_draft_model
 DEFAULT_DRAFT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 DEFAULT_TARGET = "HuggingFaceTB/SmolLM2-360M-Instruct"
 LARGE_TARGET = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+BROWSER_TARGET = DEFAULT_DRAFT  # the smallest, which alone fits in a phone
 DEVICES = ("auto", "cpu", "cuda", "mps")
 
 # Known here so that the page can state a download's size without asking the network.

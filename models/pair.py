@@ -1,32 +1,34 @@
 """A target and its drafters, loaded, warmed up and timed."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import torch
 
-from models import device
+from models import device, memory
 from models.backends.probes import check_trees
-from models.backends.selection import pack_for_heads
+from models.backends.selection import BACKENDS, cores_for, pack_for_heads
+from models.base_pair import BasePair
 from models.best_setup import Setup
-from models.cached import CachedModel, Network
+from models.cached import CachedModel
 from models.catalog import PairChoice
 from models.fallback import Fallback
+from models.greedy import Greedy
 from models.heads import files
 from models.heads.base import Heads
 from models.spec import ModelSpec
-from models.vocabulary import Vocabulary
 from sim.drafters.kinds import DRAFTERS, TRAINED, uses_draft_model
+from sim.drafters.window import AutoWindow, Window
 from sim.errors import DraftlabError
+from sim.protocols import Target
 from sim.records.pass_times import PassTimes
-from sim.records.run import Origin
+from sim.records.run import Origin, Request
 
 
 @dataclass(frozen=True)
-class Pair:
-    target: Network
-    draft: Network | None  # lookup and heads need none
+class Pair(BasePair):
     spec: ModelSpec  # the target's
     draft_spec: ModelSpec | None
     choice: PairChoice  # with the device that it is really on
@@ -35,19 +37,10 @@ class Pair:
     gains: dict[str, float] = field(default_factory=dict)  # by device, if that decided it
     setups: list[Setup] = field(default_factory=list)  # best first, once they have been timed
     _heads: dict[str, Heads] = field(default_factory=dict)
-    _openings: dict[Network, CachedModel] = field(default_factory=dict)
 
     @property
     def size_ratio(self) -> float:
         return self.draft_spec.parameters / self.spec.parameters if self.draft_spec else 0.0
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return self.spec.vocabulary
-
-    @property
-    def end_tokens(self) -> frozenset[int]:
-        return self.spec.end_tokens
 
     @property
     def origin(self) -> Origin:
@@ -63,16 +56,36 @@ class Pair:
                 names.remove(name)
         return names
 
-    @torch.inference_mode()
-    def opened(self, network: Network, *, keeps_states: bool = False) -> CachedModel:
-        """Having read what the chat template puts before every prompt, as a server would have."""
-        if network not in self._openings:
-            model = CachedModel(network, keeps_states=True)
-            before = self.vocabulary.around_a_prompt()[0][: network.context_length - 1]
-            if before and max(before) < network.vocabulary_size:
-                model.logits(before, 1)
-            self._openings[network] = model
-        return self._openings[network].copy(keeps_states=keeps_states)
+    def auto_window(self, request: Request) -> Window:
+        draft_cost, pass_cost = self.times.draft_cost, self.times.relative_time
+        if request.temperature > 0 and request.seed is not None:
+            # The windows decide which coin each token gets, so a seed repeats a text only if they
+            # do not depend on the clock.
+            draft_cost, pass_cost = self.size_ratio * 0.75, lambda tokens: 0.92 + 0.08 * tokens
+        return AutoWindow(DRAFTERS[request.drafter].margin or draft_cost, pass_cost)
+
+    @contextmanager
+    def running(self, requests: Sequence[Request]) -> Iterator[None]:
+        caches = [size for request in requests for size in self._cache_bytes(request)]
+        memory.check_lanes(caches, self.target.device)
+        for drafter in {request.drafter for request in requests}.intersection(TRAINED):
+            self.heads(drafter)  # while torch still says how many threads they may use
+        with (
+            device.memory_errors_explained(),
+            torch.inference_mode(),
+            cores_for(self.target, self.draft),
+        ):
+            yield
+
+    def _cache_bytes(self, request: Request) -> list[int]:
+        tokens = len(self.vocabulary.encode_prompt(request.prompt)) + request.max_new_tokens
+        specs = (self.spec, self.draft_spec if uses_draft_model(request.drafter) else None)
+        return [spec.cache_bytes(tokens) for spec in specs if spec]
+
+    def as_target(self, model: CachedModel, temperature: float) -> Target:
+        if temperature == 0 and not BACKENDS[self.target.kernels].on_cpu_kernels:
+            return Greedy(model)
+        return super().as_target(model, temperature)
 
     def heads(self, drafter: str) -> Heads:
         """Loaded and warmed up when first asked for."""

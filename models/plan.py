@@ -99,7 +99,17 @@ class Plan:
         origin = Origin(target.source.public_name, draft_name, device.describe(self.device), today)
         with device.failures_explained(self.device), cores_for(big, small):
             times = time_passes(big, small, origin)
-        return Pair(big, small, target, draft, self.choice, times, (*self.fallbacks, *fallbacks))
+        return Pair(
+            big,
+            small,
+            target.vocabulary,
+            target.end_tokens,
+            target,
+            draft,
+            self.choice,
+            times,
+            (*self.fallbacks, *fallbacks),
+        )
 
     @property
     def _drafts_for_itself(self) -> bool:

@@ -1,4 +1,4 @@
-"""Running a loaded pair: plain and speculative lanes, in turns."""
+"""Running a loaded pair: plain and speculative lanes, in turns. No torch."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -6,23 +6,19 @@ from typing import Literal
 
 import numpy as np
 
-from models import device, memory
-from models.backends.selection import BACKENDS, cores_for
+from models.base_pair import BasePair
 from models.cached import CachedModel
-from models.greedy import Greedy
 from models.heads.drafter import HeadsDrafter
-from models.pair import Pair
 from sim import turns
 from sim.drafters.draft_model import ModelDrafter
 from sim.drafters.kinds import DRAFTERS, NO_DRAFTER, TRAINED, uses_draft_model
 from sim.drafters.lookup import CopyingRepeats, LookupDrafter
-from sim.drafters.window import AutoWindow, FixedWindow, Window
+from sim.drafters.window import FixedWindow, Window
 from sim.errors import DraftlabError
 from sim.loop import each_round
 from sim.protocols import Drafter
 from sim.records.run import Request, Run
 from sim.records.token_bytes import TokenBytes
-from sim.sampling import Tempered
 from sim.trace import Round, Trace
 
 Lane = Literal["plain", "speculative"]
@@ -33,15 +29,17 @@ def _carry_on(lane: Lane, round_: Round) -> bool:
     return True
 
 
-def race(pair: Pair, request: Request, watch: Watcher = _carry_on) -> Run:
+def race(pair: BasePair, request: Request, watch: Watcher = _carry_on) -> Run:
     return against_plain(pair, [request], watch)[0]
 
 
-def sweep(pair: Pair, request: Request, windows: Sequence[int | None]) -> list[Run]:
+def sweep(pair: BasePair, request: Request, windows: Sequence[int | None]) -> list[Run]:
     return against_plain(pair, [replace(request, window=window) for window in windows])
 
 
-def against_plain(pair: Pair, requests: Sequence[Request], watch: Watcher = _carry_on) -> list[Run]:
+def against_plain(
+    pair: BasePair, requests: Sequence[Request], watch: Watcher = _carry_on
+) -> list[Run]:
     """Several ways to draft one text, and one plain lane, all taking turns."""
     plain, *others = run_lanes(
         pair,
@@ -60,40 +58,32 @@ def against_plain(pair: Pair, requests: Sequence[Request], watch: Watcher = _car
 
 
 def run_lanes(
-    pair: Pair, requests: Sequence[Request], watch: Callable[[int, Round], bool] = lambda *_: True
+    pair: BasePair,
+    requests: Sequence[Request],
+    watch: Callable[[int, Round], bool] = lambda *_: True,
 ) -> list[Trace]:
     """All use the same target, kernels and loop, each with caches of its own."""
     for request in requests:
         request.check()
-    caches = [size for request in requests for size in _cache_bytes(pair, request)]
-    memory.check_lanes(caches, pair.target.device)
-    with device.memory_errors_explained():
-        lanes = [_lane(pair, request) for request in requests]
-        with cores_for(pair.target, pair.draft):
-            return turns.take_turns(lanes, watch)
+    with pair.running(requests):
+        return turns.take_turns([_lane(pair, request) for request in requests], watch)
 
 
-def _cache_bytes(pair: Pair, request: Request) -> list[int]:
-    tokens = len(pair.vocabulary.encode_prompt(request.prompt)) + request.max_new_tokens
-    specs = (pair.spec, pair.draft_spec if uses_draft_model(request.drafter) else None)
-    return [spec.cache_bytes(tokens) for spec in specs if spec]
-
-
-def _lane(pair: Pair, request: Request) -> turns.Lane:
+def _lane(pair: BasePair, request: Request) -> turns.Lane:
     prompt, drafter = pair.vocabulary.encode_prompt(request.prompt), None
     target = pair.opened(pair.target, keeps_states=request.drafter in TRAINED)
     if request.drafter != NO_DRAFTER:
         parts = _Parts(pair, request, target, target.vocabulary_size)
-        drafter = DRAFTERS[request.drafter].build(parts, _window(pair, request))
+        window = FixedWindow(request.window) if request.window else pair.auto_window(request)
+        drafter = DRAFTERS[request.drafter].build(parts, window)
     coin = np.random.default_rng(request.seed).random
-    in_torch = request.temperature == 0 and not BACKENDS[pair.target.kernels].on_cpu_kernels
-    scorer = Greedy(target) if in_torch else Tempered(target, request.temperature)
+    scorer = pair.as_target(target, request.temperature)
     return each_round(scorer, drafter, prompt, request.max_new_tokens, coin, pair.end_tokens)
 
 
 @dataclass(frozen=True)
 class _Parts:
-    pair: Pair
+    pair: BasePair
     request: Request
     target: CachedModel
     vocabulary_size: int
@@ -105,19 +95,8 @@ class _Parts:
         drafter = ModelDrafter(model, window, self.vocabulary_size, self.request.temperature, ends)
         if self.request.window is not None:  # the algorithm as the lesson and its formula have it
             return drafter
-        its_window = _window(self.pair, replace(self.request, drafter="lookup"))
+        its_window = self.pair.auto_window(replace(self.request, drafter="lookup"))
         return CopyingRepeats(LookupDrafter(its_window, self.vocabulary_size), drafter)
 
     def heads(self, window: Window) -> Drafter:
         return HeadsDrafter(self.pair.heads(self.request.drafter), self.target, window)
-
-
-def _window(pair: Pair, request: Request) -> Window:
-    if request.window is not None:
-        return FixedWindow(request.window)
-    draft_cost, pass_cost = pair.times.draft_cost, pair.times.relative_time
-    if request.temperature > 0 and request.seed is not None:
-        # The windows decide which coin each token gets, so a seed repeats a text only if they
-        # do not depend on the clock.
-        draft_cost, pass_cost = pair.size_ratio * 0.75, lambda tokens: 0.92 + 0.08 * tokens
-    return AutoWindow(DRAFTERS[request.drafter].margin or draft_cost, pass_cost)

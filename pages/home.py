@@ -14,6 +14,8 @@ SCREENS = {
     "trip": screen(home.show_one_trip),
     "catch": screen(home.show_the_catch),
     "real": home.real,
+    "own": home.own,
     "end": home.end,
 }
 INPUTS = dict.fromkeys(("bet", "race", "real"), Inputs(answers=("home.quality", "home.speed")))
+INPUTS["own"] = Inputs(kept=True)

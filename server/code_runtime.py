@@ -1,4 +1,4 @@
-"""The static site's Python and editor, served for /code. No learner's code runs here."""
+"""The static site's Python, editor and model, which run in the browser and never here."""
 
 import logging
 import threading
@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from export import runtime, tools
+from export import model, runtime, tools
 from server import access
 from server.browser_files import FOR_GOOD
 from server.presenter_routes import presenter_only
@@ -17,6 +17,7 @@ from server.web import explained, json_body, texts_of
 from sim.errors import DraftlabError
 
 ROUTE = "lesson-python"
+_AS_IT_IS = {"Content-Encoding": "identity"}  # or Streamlit would compress it again for each phone
 
 
 @dataclass
@@ -30,12 +31,16 @@ class CodeRuntime:
         if not self.settings and runtime.python_is_cached():
             self.fetch()
 
-    def fetch(self) -> None:
+    def state(self) -> dict[str, object] | None:
+        folder = model.cached()
+        return self.settings and self.settings | {"model": folder and model.settings(folder)}
+
+    def fetch(self, with_model: bool = False) -> None:
         if not self.busy.acquire(blocking=False):
             return
         try:
             self.problem = None
-            third_party, ours = (runtime.python_files(), runtime.exercise_archive())
+            third_party, ours = (runtime.python_files(), runtime.server_archive())
             vendor, lesson = (
                 f"runtime-{tools.digest(third_party)}/",
                 f"app-{tools.digest({'': ours})}/lesson.bin",
@@ -48,8 +53,12 @@ class CodeRuntime:
                 "runtime": vendor,
                 "python": {name: len(self.files[name]) for name in python},
             }
+            if with_model:
+                model.made()
         except DraftlabError as error:
-            logging.getLogger(__name__).warning("Python for /code is not ready: %s", error.code)
+            logging.getLogger(__name__).warning(
+                "The browser's runtime is not ready: %s", error.code
+            )
             self.problem = error
         finally:
             self.busy.release()
@@ -58,10 +67,15 @@ class CodeRuntime:
 RUNTIME = CodeRuntime()
 
 
+def has_model() -> bool:
+    return model.cached() is not None
+
+
 def routes(base: str) -> list[Route]:
     return [
         Route(f"{base}/{ROUTE}/state", explained(_state)),
         Route(f"{base}/{ROUTE}/fetch", presenter_only(_fetch), methods=["POST"]),
+        Route(f"{base}/{ROUTE}/model-{{digest}}/{{number:int}}.bin", _piece),
         Route(f"{base}/{ROUTE}/{{path:path}}", _file),
     ]
 
@@ -71,15 +85,25 @@ async def _state(request: Request) -> Response:
     # A problem may name the server's files.
     may_fetch, problem = access.admits(request.headers, request.cookies), RUNTIME.problem
     said = texts_of(request).error(problem) if problem and may_fetch else None
-    state = {"settings": RUNTIME.settings, "fetching": RUNTIME.busy.locked(), "problem": said}
+    state = {"settings": RUNTIME.state(), "fetching": RUNTIME.busy.locked(), "problem": said}
     return JSONResponse(state | {"may_fetch": may_fetch})
 
 
 async def _fetch(request: Request) -> Response:
-    await json_body(request)  # which another site's page cannot send
-    if not RUNTIME.settings:
-        threading.Thread(target=RUNTIME.fetch, daemon=True).start()
+    asked = await json_body(request)  # which another site's page cannot send
+    with_model = asked.get("needed") == "model"
+    if with_model or not RUNTIME.settings:
+        threading.Thread(target=RUNTIME.fetch, args=[with_model], daemon=True).start()
     return JSONResponse({})
+
+
+def _piece(request: Request) -> Response:
+    folder, asked = model.cached(), request.path_params
+    if folder and model.settings(folder)["folder"] == f"model-{asked['digest']}/":
+        file = folder / f"{asked['number']}.bin"
+        if asked["number"] < len(model.settings(folder)["pieces"]):
+            return FileResponse(file, headers=_AS_IT_IS, media_type="application/octet-stream")
+    return Response(status_code=404)
 
 
 async def _file(request: Request) -> Response:

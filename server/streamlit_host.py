@@ -11,7 +11,7 @@ from lesson import ASSETS, WEB
 from lesson.course import PAGES
 from lesson.texts import FALLBACK, Texts, best_language, texts_for
 from pages import SCREENS
-from server import access, browser_files, own_deck, traffic
+from server import access, browser_files, code_runtime, own_deck, traffic
 from server.addresses import lesson_addresses
 from server.room import ROOM
 from server.runner import RUNNER
@@ -70,6 +70,7 @@ def _host(page: str) -> Host:
         take_home=take_home(),
         deck=own_deck.OWN.refresh().deck,
         deck_problem=own_deck.OWN.problem,
+        own_model="ready" if code_runtime.has_model() else "preparable" if presents else None,
     )
 
 

@@ -76,3 +76,9 @@ class Host:
     in_browser: bool = False  # there is no server, so no phone can join and nothing is uploaded
     deck: Deck | None = None  # the instructor's own
     deck_problem: DraftlabError | None = None  # why the latest change to it is not in use
+    # Whether browsers can get the model that runs in them, or this visitor can have it prepared.
+    own_model: Literal["ready", "preparable"] | None = None
+
+    @property
+    def runs_a_model(self) -> bool:
+        return bool(self.own_model or (self.models and not self.models.obstacle()))

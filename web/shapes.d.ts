@@ -12,6 +12,7 @@ interface RaceView {
   drafter: string | null;
   run: StagedRace;
   findings: Array<ShownFinding>;
+  in_passes: boolean;
   brief: boolean;
   remarks: Array<string>;
   cautions: Array<string>;
@@ -107,7 +108,7 @@ interface Provenance {
 interface StagedRace {
   plain: Array<StagedRound>;
   rounds: Array<StagedRound>;
-  outcome: "saved" | "lost" | "even" | "unequal" | "stopped";
+  outcome: "saved" | "lost" | "even" | "unequal" | "stopped" | "fewer_passes" | "same_passes";
   endings: Record<string, string>;
 }
 

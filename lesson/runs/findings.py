@@ -7,9 +7,9 @@ from typing import Literal
 from lesson.texts import Texts
 from sim.drafters.kinds import DRAFTERS, uses_draft_model
 from sim.records import timing
-from sim.records.run import Origin, Request, Run
+from sim.records.run import IN_A_BROWSER, Origin, Request, Run
 
-Outcome = timing.Gain | Literal["unequal", "stopped"]
+Outcome = timing.Gain | Literal["unequal", "stopped", "fewer_passes", "same_passes"]
 Tone = Literal["good", "bad", "neutral"]
 _TONES: dict[timing.Gain, Tone] = {"saved": "good", "lost": "bad", "even": "neutral"}
 
@@ -22,17 +22,28 @@ class Finding:
     tone: Tone
 
 
+def is_judged_in_passes(run: Run) -> bool:
+    """A browser has too little spare arithmetic for its clock to be the headline."""
+    return run.origin.hardware == IN_A_BROWSER
+
+
 def outcome(run: Run) -> Outcome:
     """How the race ended. Only two whole answers of one length can be compared as they ran."""
     if not run.finished:
         return "stopped"
-    return timing.gain(run) if len(run.plain.tokens) == len(run.speculative.tokens) else "unequal"
+    if len(run.plain.tokens) != len(run.speculative.tokens):
+        return "unequal"
+    if is_judged_in_passes(run):
+        return "fewer_passes" if run.passes_saved else "same_passes"
+    return timing.gain(run)
 
 
 def findings(run: Run, texts: Texts) -> list[Finding]:
     """Passes saved, seconds saved and sameness: three claims, of which any can fail."""
     if not run.finished:
         return [Finding("stopped", texts("run.stopped"), texts("run.stopped_detail"), "neutral")]
+    if is_judged_in_passes(run):
+        return [_passes(run, texts), _sameness(run, texts)]
     return [_passes(run, texts), _seconds(run, texts), _sameness(run, texts)]
 
 
@@ -40,7 +51,10 @@ def remarks(run: Run, texts: Texts) -> list[str]:
     if not run.finished:
         return []
     said = []
-    if reason := timing.loss_reason(run):
+    if is_judged_in_passes(run):
+        seconds = {"plain": run.plain.seconds, "speculative": run.speculative.seconds}
+        said.append(texts("run.in_a_browser", **seconds))
+    elif reason := timing.loss_reason(run):
         said.append(_loss(run, reason, texts))
     if outcome(run) == "unequal":
         plain, tokens = len(run.plain.tokens), len(run.speculative.tokens)

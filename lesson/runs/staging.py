@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TypedDict
 
-from lesson.runs.findings import Outcome, outcome
+from lesson.runs.findings import Outcome, is_judged_in_passes, outcome
 from lesson.runs.meaning import Meaning, meaning
 from lesson.runs.rows import Token, token_rows
 from lesson.story import Story
@@ -67,7 +67,7 @@ def frame_rounds() -> dict[str, WordlessRound]:
 
 
 def race(run: Run, texts: Texts) -> StagedRace:
-    """Times are in seconds."""
+    """Times are in seconds, or in passes for a run that is judged in those."""
     lanes = {"plain": run.plain, "rounds": run.speculative}
     return StagedRace(
         plain=_real(run.plain, run, texts),
@@ -82,19 +82,19 @@ def race(run: Run, texts: Texts) -> StagedRace:
 
 
 def _real(trace: Trace, run: Run, texts: Texts) -> list[StagedRound]:
-    pieces = iter(run.spelling.pieces(trace.tokens))
+    pieces, in_passes = iter(run.spelling.pieces(trace.tokens)), is_judged_in_passes(run)
     return [
-        real_round(round_, row, [next(pieces) for _ in round_.tokens], run.request)
+        real_round(round_, row, [next(pieces) for _ in round_.tokens], run.request, in_passes)
         for round_, row in zip(trace.rounds, token_rows(trace, run.spelling, texts), strict=True)
     ]
 
 
 def real_round(
-    round_: Round, row: Sequence[Token], pieces: Sequence[str], request: Request
+    round_: Round, row: Sequence[Token], pieces: Sequence[str], request: Request, in_passes: bool
 ) -> StagedRound:
     # When it samples, the target has odds and no choice, and may even reject its own favourite.
     picks = [token["target"][0]["label"] if token["target"] else "" for token in row]
-    draft = round_.draft_seconds if round_.drafted else 0
+    draft = round_.draft_seconds if round_.drafted and not in_passes else 0
     return StagedRound(
         **meaning(round_, request.drafter),
         row=[(token["label"], token["fate"]) for token in row],
@@ -102,5 +102,5 @@ def real_round(
         kept="".join(pieces[: round_.accepted]),
         added="".join(pieces[round_.accepted :]),
         draft=draft,
-        verify=round_.seconds - draft,
+        verify=1 if in_passes else round_.seconds - draft,
     )

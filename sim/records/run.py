@@ -37,6 +37,9 @@ class Request:
             raise DraftlabError("prompt_encoding") from error
 
 
+IN_A_BROWSER = "WebAssembly"  # as a run's hardware
+
+
 @dataclass(frozen=True)
 class Origin:
     """Which models ran, and where."""

@@ -74,7 +74,7 @@ def test_every_drafter_runs_live(visit, tiny, tiny_heads):
         expect(page.locator(".view-race .badge")).to_have_text("Live", timeout=120_000)
         expect(page.locator(".view-race .provenance")).to_contain_text("Miniature")
         page.get_by_role("combobox", name="Drafter").select_option("lookup")
-        page.get_by_test_id("run").click()
+        page.get_by_test_id("run-live").click()
         expect(page.locator(".view-race .provenance")).to_contain_text("Lookup drafts")
         expect(page.get_by_test_id("finding-sameness")).to_contain_text("Identical")
         page.goto("./drafters?step=compare")

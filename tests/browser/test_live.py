@@ -31,7 +31,7 @@ def tiny_server(tiny):
 def run_prompt(page, prompt=None):
     if prompt is not None:
         page.get_by_role("textbox").fill(prompt)
-    page.get_by_test_id("run").click()
+    page.get_by_test_id("run-live").click()
 
 
 def finish(page):
@@ -67,7 +67,7 @@ def test_the_page_goes_live_when_the_installation_ends(visit, tmp_path):
         expect(page.locator(".notice")).to_contain_text(re.compile(r"being installed.* GB"))
         expect(page.locator(".badge")).to_have_text("Recorded")
         installer.finish()
-        expect(page.get_by_test_id("run")).to_be_visible()
+        expect(page.get_by_test_id("run-live")).to_be_visible()
         expect(page.locator(".notice")).to_have_count(0)
 
 
@@ -217,17 +217,17 @@ def test_a_download_is_announced_and_may_fail(visit, tiny, tmp_path):
         environment = {"HF_ENDPOINT": hub.url, "HF_HUB_CACHE": str(tmp_path)}
         with served(environment=environment) as default_pair:
             page = visit("live", at=default_pair)
-            expect(page.get_by_test_id("run")).to_have_text("Download 1.0 GB and run")
+            expect(page.get_by_test_id("run-live")).to_have_text("Download 1.0 GB and run")
             expect(page.locator(".badge")).to_have_text("Recorded")
             page.get_by_text("Settings").click()
             page.get_by_role("combobox", name="Big model").select_option("SmolLM2-1.7B")
-            expect(page.get_by_test_id("run")).to_have_text("Download 3.7 GB and run")
+            expect(page.get_by_test_id("run-live")).to_have_text("Download 3.7 GB and run")
             assert hub.requests == []
 
         with served("--target=test/target", "--draft=test/draft", environment=environment) as own:
             page = visit("live", at=own)
             run_prompt(page, "Keep me")
-            expect(page.get_by_test_id("run")).to_contain_text("Download", timeout=LOADING)
+            expect(page.get_by_test_id("run-live")).to_contain_text("Download", timeout=LOADING)
             assert hub.weights_fetched() == []
             hub.broken = True
             run_prompt(page)
@@ -252,7 +252,7 @@ def test_the_game_falls_back_to_a_recording_when_the_models_will_not_load(visit,
         expect(page.get_by_role("alert")).to_contain_text("at least one word")
         expect(page.locator(".round")).to_have_count(1)
         page.get_by_role("link", name="The race").click()
-        page.get_by_test_id("run").wait_for()
+        page.get_by_test_id("run-live").wait_for()
         expect(page.get_by_role("alert")).to_have_count(0)
 
 

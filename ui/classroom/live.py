@@ -8,11 +8,13 @@ from html import escape
 from lesson.classroom.deck_file import LONGEST_PROMPT
 from lesson.recordings import recorded_run
 from sim.errors import DraftlabError
-from ui.drawing import current_texts, here
+from sim.records.run import Request
+from ui.drawing import Action, current_texts, group, here
 from ui.kit import prose, url
 from ui.kit.prose import tag
 from ui.kit.run_views import Shown, show_race
 from ui.kit.views import view
+from ui.live import own_model
 from ui.live.session import LiveSession, live_session
 from ui.live.work import streamed_runs
 
@@ -40,7 +42,7 @@ def show_prompt(prompt: str, usual: str) -> None:
     session = live_session()
     if here().arrived:  # going back to here is the way to run it again
         session.forget(f"class.{prompt}")
-    if session.models_are_here():
+    if session.models_are_here() or here().host.own_model == "ready":
         view(
             "classroom/called-prompt",
             texts=["teach.live"],
@@ -57,6 +59,7 @@ def show_prompt(prompt: str, usual: str) -> None:
 def show_run(prompt: str, recording: str, *, recorded: bool, warnings: tuple[str, ...]) -> None:
     texts, session, run = current_texts(), live_session(), recorded_run(recording)
     live, same = not recorded and session.models_are_here(), prompt == run.request.prompt
+    own = not (recorded or live) and here().host.own_model == "ready"
     kept = session.runs(f"class.{prompt}")
     if live and here().arrived and not kept:
         work = partial(streamed_runs, replace(run.request, prompt=prompt), [None])
@@ -66,11 +69,23 @@ def show_run(prompt: str, recording: str, *, recorded: bool, warnings: tuple[str
             session.problem = error
     if session.job:
         session.show_status()
-    elif live and kept:
+    elif kept and (live or own):
         show_race(kept[0], caution=tuple(map(texts, warnings * same)))
     else:
         busy = session.problem and session.problem.code.startswith("busy")
         why = [texts(f"teach.live.{'busy' if busy else 'fell_back'}")] * live
         why += [] if same else [texts("teach.live.another")]
         caution = (" ".join(why),) if why else tuple(map(texts, warnings))
-        show_race(Shown(run, "recorded"), autoplay=True, caution=caution)
+        with group("shown-run"):
+            show_race(Shown(run, "recorded"), autoplay=True, caution=caution)
+        if own:
+            _offer_own_run(session, replace(run.request, prompt=prompt))
+
+
+def _offer_own_run(session: LiveSession, request: Request) -> None:
+    def keep(action: Action) -> None:
+        session.keep(f"class.{request.prompt}", own_model.finished_run(action))
+
+    asked = {"prompt": request.prompt, "auto": True, "drafter": own_model.DRAFTERS[0]}
+    asked |= {"length": request.max_new_tokens, "temperature": request.temperature}
+    view("live/own-run", texts=own_model.TEXTS, on_action=keep, request=asked)

@@ -44,6 +44,7 @@ class RaceView(TypedDict):
     drafter: str | None  # its name, unless it is the small model
     run: staging.StagedRace
     findings: list[ShownFinding]
+    in_passes: bool
     brief: bool
     remarks: list[str]
     cautions: list[str]
@@ -95,6 +96,7 @@ def show_race(
             ShownFinding(name=x.name, headline=x.headline, detail=x.detail, tone=x.tone)
             for x in findings.findings(run, texts)
         ],
+        in_passes=findings.is_judged_in_passes(run),
         brief=brief,
         remarks=findings.remarks(run, texts),
         cautions=[*caution, *cautions(shown)],

@@ -20,7 +20,9 @@ class Step:
         """The page's screens that are on the path, or its extras if this is one of those."""
         if self.name in self.page.extras:
             return list(self.page.extras)
-        return [name for name in here().screens[self.page.name] if name not in self.page.extras]
+        absent = () if here().host.runs_a_model else self.page.with_a_model
+        off_the_path = (*self.page.extras, *absent)
+        return [name for name in here().screens[self.page.name] if name not in off_the_path]
 
     def show_instead(self, name: str) -> None:
         here().screens[self.page.name][name](replace(self, name=name))
@@ -80,7 +82,8 @@ class Step:
         return texts(f"site.page.{page}"), prose.first_screen(page)
 
     def _offer_the_other_screens(self, label: str) -> None:
-        others = [name for name in here().screens[self.page.name] if name not in self.siblings]
+        left_out = (*self.siblings, *self.page.with_a_model)
+        others = [name for name in here().screens[self.page.name] if name not in left_out]
         if others and not here().is_figure:
             title = tag("span", escape(current_texts()(label)))
             prose.show(tag("p", title, *map(self._link_to, others), css="extras"))

@@ -21,6 +21,7 @@ class Job:
     tabs: list[Callable[[], bool]] = field(default_factory=list)  # each says if it is connected
     name: str = ""  # under which a tab keeps the result
     when_done: Callable[["Job"], None] = lambda _: None  # called by a tab that collects it
+    listener: Callable[[dict[str, Any]], None] = lambda _: None  # hears each event at once
     id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     events: list[dict[str, Any]] = field(default_factory=list)
     result: Any = None
@@ -33,6 +34,7 @@ class Job:
 
     def report(self, kind: str, **details: object) -> None:
         self.events.append({"kind": kind, **details})
+        self.listener(self.events[-1])
 
     def stop(self) -> None:
         self.stopped = True

@@ -10,7 +10,7 @@ from models import catalog, heads_store
 from models.catalog import PairChoice
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
-from sim.records.run import Request, Run
+from sim.records.run import IN_A_BROWSER, Request, Run
 from ui import tab_storage
 from ui.drawing import Action, Handler, current_texts, group, here
 from ui.kit import prose, url
@@ -62,7 +62,7 @@ class LiveSession:
     def runs(self, name: str) -> list[Shown]:
         """A browser that has been locked again no longer shows what the presenter ran."""
         kept, locked = self.read(name, kept_runs.loads) or [], here().host.key == "missing"
-        return [shown for shown in kept if not (locked and shown.source == "live")]
+        return [shown for shown in kept if not (locked and _is_the_presenters(shown))]
 
     def forget(self, name: str) -> None:
         tab_storage.write(name, "")
@@ -77,8 +77,11 @@ class LiveSession:
         name = name or current_texts()("live.first_recording")
         return Shown(recordings.recorded_run(name), "recorded")
 
+    def keep(self, name: str, shown: Shown) -> None:
+        tab_storage.write(name, kept_runs.dumps([shown]))
+
     def show_own(self, shown: Shown) -> None:
-        tab_storage.write(OWN_RUN, kept_runs.dumps([shown]))
+        self.keep(OWN_RUN, shown)
         here().host.query.pop("recording", None)
 
     def action(self, handler: Handler) -> Handler:
@@ -197,6 +200,10 @@ class LiveSession:
                 prose.show(prose.notice(current_texts().error(self.problem), problem=failed))
             elif tab_storage.storage().full:
                 prose.say("live.no_room", "notice")
+
+
+def _is_the_presenters(shown: Shown) -> bool:
+    return shown.source == "live" and shown.run.origin.hardware != IN_A_BROWSER
 
 
 def _keep_runs(job: Job) -> None:

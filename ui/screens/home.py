@@ -9,13 +9,15 @@ from lesson.questions.bets import OPENING, TOKENS_CHECKED
 from lesson.recordings import recorded_run
 from lesson.story import Story, story
 from sim.simulator import RIGHT, WRONG, Setting, play
-from ui.drawing import current_texts
+from ui.drawing import current_texts, group, here
 from ui.kit import prose
 from ui.kit.ask import Slot
-from ui.kit.prose import address, tag
+from ui.kit.prose import address, link, tag
 from ui.kit.run_views import STAGE_TEXTS, Shown, show_race
 from ui.kit.steps import Step
 from ui.kit.views import view
+from ui.live.form import show_form
+from ui.live.session import live_session
 from ui.screens.simulator import StagedStory, first_rounds, staged
 from ui.screens.why import show_trip
 
@@ -167,6 +169,26 @@ def real(step: Step) -> None:
     step.introduce()
     show_race(showcase(), autoplay=True, brief=True)
     step.show_next_button()
+
+
+def own(step: Step) -> None:
+    if not here().host.runs_a_model:
+        return step.show_instead("end")
+    step.introduce()
+    session = live_session()
+    shown = session.own_run if session.own_run and session.own_run.source == "live" else None
+    with group("shown-run"):
+        if session.job:
+            session.show_status()
+        elif shown:
+            show_race(shown, brief=True, savable=True)
+        else:
+            view("story/cast", texts=["stage"], words=["?"] * _SETTING.window)
+    show_form(session, shown, brief=True)
+    if not session.job:
+        session.show_status()
+    closer = link(current_texts()("home.own.closer"), address("live")) if shown else ""
+    step.show_next_button(prose.unless_figure(closer))
 
 
 def showcase() -> Shown:

@@ -32,15 +32,14 @@ def _play(step: Step, place: str, case: Case) -> str:
     """Once the guess is locked, returns the link that shows the answer in the simulator."""
     question = case.question
     step.introduce(question.section, asks=True, **question.values)
-    slot, is_costly = Slot(place, question), question.section == "predict.costly"
+    slot = Slot(place, question)
     with group("prediction"):
         if question.slider:
-            note = current_texts()("predict.costly.cost", **question.values) if is_costly else ""
-            show_ledger(slot, [slot.given or question.slider], note=note)
+            show_ledger(slot, [slot.given or question.slider])
         else:
             show_ledger(slot, list(question.options), DUELLISTS)
         with group("answering"):
-            if is_costly:
+            if question.section == "predict.costly":
                 prose.say("predict.costly.hint", "hint")
             given = slot.ask()
     return prose.unless_figure(simulator_link(case.setting)) if given else ""

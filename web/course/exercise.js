@@ -2,7 +2,7 @@
 import { button, el, isFigure, noticeLine, setAvailable, whenLeaving } from "../kit/dom.js";
 import { editor } from "./exercise/editor.js";
 import { LIMIT_SECONDS, attempt, warmUp } from "./exercise/runner.js";
-import { findRuntime } from "./exercise/runtime.js";
+import { findRuntime } from "../host/runtime.js";
 import { verdict } from "./exercise/verdict.js";
 import { controlRow, simulatedBadge, stage } from "../stage/stage.js";
 

@@ -60,10 +60,7 @@ export default function ({ root, data, t, signal }) {
     made.show(data.rounds[key]);
     return made;
   });
-  root.append(
-    ...entries.map(({ element }) => element),
-    el("p.aside", {}, say("key"), " ", data.note),
-  );
+  root.append(...entries.map(({ element }) => element), el("p.aside", {}, data.note || say("key")));
   /** @param {any} event */
   const follow = ({ detail }) => data.rounds[detail] && entries[0].show(data.rounds[detail]);
   addEventListener("guess", follow, { signal });

@@ -2,8 +2,10 @@
 import { button, el, footnote, setAvailable } from "../kit/dom.js";
 import { keep, recall } from "../host/storage.js";
 import { wordRow } from "../kit/tokens.js";
+import { ownModel } from "./own-model.js";
 
-export default function ({ root, data, t, state, send }) {
+export default function (view) {
+  const { root, data, t, state, send } = view;
   let latest = data;
   // The words in the field, and the guess that waits for its verdict, outlive a reload.
   const kept = (state.kept ??= recall("drafting-game") ?? { typed: "", sent: null });
@@ -25,8 +27,12 @@ export default function ({ root, data, t, state, send }) {
     if (data.focused) field.focus();
     if (latest.ended) return send({ restart: true });
     remember({ sent: { guess: field.value, turn: latest.rows.length } });
-    return send({ ...kept.sent });
+    if (!latest.own_game) return send({ ...kept.sent });
+    return own.run({ game: latest.own_game, guess: field.value }, { ...kept.sent });
   };
+  const own = data.offers_own && ownModel(view, { lanes: false, onChange: () => update(latest) });
+  const offer = button("", () => own.run(null, { own: true }));
+  let takingOver = false;
   const check = button("", act, "button.primary");
   const restart = button(t("live.drafter.restart"), () => send({ restart: true }), "quiet");
   const results = el("div", { role: "status" });
@@ -42,9 +48,17 @@ export default function ({ root, data, t, state, send }) {
     if (field.value !== kept.typed) field.value = kept.typed;
     field.hidden = fresh.ended;
     text.textContent = fresh.text;
-    check.textContent = t(`live.drafter.${fresh.ended ? "restart" : "check"}`);
-    setAvailable(check, !fresh.waiting);
-    restart.hidden = fresh.ended || fresh.waiting || !fresh.rows.length;
+    const label = t(`live.drafter.${fresh.ended ? "restart" : "check"}`);
+    const needsOwn = fresh.own_game && !fresh.ended;
+    check.textContent = needsOwn ? own.label(label) : label;
+    const takesOver = own && own.isHere() && !fresh.own_game && !fresh.rows.length;
+    if (takesOver && !takingOver) send({ own: true, quiet: true });
+    takingOver = takesOver;
+    const waiting = fresh.waiting || takesOver || (needsOwn && !own.isAvailable());
+    setAvailable(check, !waiting);
+    offer.hidden = !own || Boolean(fresh.own_game) || takesOver || !own.isAvailable();
+    if (own) offer.textContent = own.label(t("live.own.play"), "download_and_play");
+    restart.hidden = fresh.ended || waiting || !fresh.rows.length;
     const rows = fresh.rows.map((tokens, index) => wordRow(t, index + 1, tokens));
     const rates = ["you", "model"].map((who, index) => {
       const rate = fresh.rates[index];
@@ -53,7 +67,12 @@ export default function ({ root, data, t, state, send }) {
         { "data-testid": `rate-${who}` },
         rate === null ? "–" : t.number(rate, "%"),
       );
-      return el("div.finding", {}, number, t(`live.drafter.${who}`));
+      return el(
+        "div.finding",
+        {},
+        number,
+        t(`live.drafter.${index && fresh.own_game ? "eagle" : who}`),
+      );
     });
     results.replaceChildren(
       ...(rows.length
@@ -74,6 +93,8 @@ export default function ({ root, data, t, state, send }) {
     el("div.ask", {}, field, check),
     el("div.actions", {}, footnote(t("live.drafter.hint")), restart),
     results,
+    own ? own.element : "",
+    offer,
   );
   if (data.focused) field.focus();
   return update;

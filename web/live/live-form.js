@@ -2,25 +2,41 @@
 import { button, el, footnote, setAvailable } from "../kit/dom.js";
 import { slider } from "../kit/slider.js";
 import { keep, recall } from "../host/storage.js";
+import { ownModel } from "./own-model.js";
 
-export default function ({ root, data, t, state, send }) {
-  const usual = { prompt: data.prompts[0].text, window: 4, length: 64, temperature: 0, pair: 0 };
-  const form = (state.form ??= { ...usual, auto: true, drafter: "auto", ...recall("live-form") });
-  if (!data.pairs[form.pair]) form.pair = 0;
+// Without `data.pairs`, it runs the learner's own model.
+export default function (view) {
+  const { root, t, state, send } = view;
+  let { data } = view;
+  const own = !data.pairs && ownModel(view, { lanes: true, onChange: () => draw() });
+  const name = own ? "own-form" : "live-form";
+  const usual = {
+    prompt: data.prompts[0].text,
+    window: 4,
+    length: 64,
+    temperature: 0,
+    pair: 0,
+    auto: !own,
+    drafter: data.drafters[0][0],
+  };
+  const form = (state.form ??= { ...usual, ...recall(name) });
+  if (!data.pairs?.[form.pair]) form.pair = 0;
 
   function change(values) {
-    keep("live-form", Object.assign(form, values));
+    keep(name, Object.assign(form, values));
     draw();
   }
 
   function submit() {
     const characters = [...form.prompt.slice(0, 4 * data.longest_prompt)].length;
     const tooLong = characters > data.longest_prompt;
-    return send({
-      ...form,
+    const request = {
+      ...(data.brief ? usual : form), // settings that are not shown do not count
       prompt: tooLong ? "" : form.prompt,
       characters: tooLong ? form.prompt.length : 0,
-    });
+    };
+    if (!own) return send(request);
+    return form.prompt.trim() ? own.run(request) : prompt.focus();
   }
 
   const prompt = el("textarea", {
@@ -30,14 +46,18 @@ export default function ({ root, data, t, state, send }) {
     oninput: () => change({ prompt: prompt.value }),
     onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run.click(),
   });
-  const run = button("", submit, "button.primary", { "data-testid": "run" });
+  const run = button("", submit, "button.primary", { "data-testid": "run-live" });
   const presets = data.prompts.map(({ label, text }) =>
     button(label, () => change({ prompt: text }), "pill"),
   );
-  const control = (name, label, options) =>
-    slider({ label, value: form[name], onInput: (value) => change({ [name]: value }), ...options });
+  const control = (key, label, options) =>
+    slider({ label, value: form[key], onInput: (value) => change({ [key]: value }), ...options });
   const size = control("window", t("tokens.window"), { min: 1, max: 12 });
-  const length = control("length", t("live.form.length"), { min: 8, max: 512, step: 8 });
+  const length = control("length", t("live.form.length"), {
+    min: 8,
+    max: own ? 256 : 512,
+    step: 8,
+  });
   const temperature = control("temperature", t("live.form.temperature"), {
     min: 0,
     max: 1.5,
@@ -48,7 +68,7 @@ export default function ({ root, data, t, state, send }) {
   const pair = el(
     "select",
     { onchange: () => change({ pair: pair.selectedIndex }) },
-    data.pairs.map(({ label }) => el("option", {}, label)),
+    (data.pairs ?? []).map(({ label }) => el("option", {}, label)),
   );
   const drafter = el(
     "select",
@@ -80,6 +100,17 @@ export default function ({ root, data, t, state, send }) {
     auto.checked = size.input.disabled = form.auto;
     pair.selectedIndex = form.pair;
     drafter.value = form.drafter;
+    if (own) drawForOwnModel();
+    else drawForServer();
+  }
+
+  function drawForOwnModel() {
+    run.textContent = own.label(t("live.form.run"));
+    setAvailable(run, own.isAvailable());
+    note.textContent = t(`live.own.${own.isHere() ? "hunt" : "about"}`);
+  }
+
+  function drawForServer() {
     const { download } = data.pairs[form.pair];
     const gigabytes = download / 1e9;
     run.textContent = download ? t("live.form.download", { gigabytes }) : t("live.form.run");
@@ -103,6 +134,8 @@ export default function ({ root, data, t, state, send }) {
   }
 
   update(data);
+  const pills = el("div.pills", { role: "group", "aria-label": t("live.form.presets") }, presets);
+  const invites = own || data.brief; // with its examples in sight
   const settings = el(
     "details",
     { open: state.open ? "" : null, ontoggle: () => (state.open = settings.open) },
@@ -110,24 +143,31 @@ export default function ({ root, data, t, state, send }) {
     el(
       "div.settings",
       {},
-      el("div.pills", { role: "group", "aria-label": t("live.form.presets") }, presets),
+      !invites && pills,
       el(
         "div.actions",
         {},
         el("label.field", {}, t("live.form.drafter"), drafter),
-        el("label.field", {}, t("live.form.target"), pair),
+        !own && el("label.field", {}, t("live.form.target"), pair),
       ),
     ),
     el(
       "div.sliders",
       {},
-      el("div.with-auto", {}, size.element, el("label.field", {}, auto, t("live.form.auto"))),
+      el(
+        "div.with-auto",
+        {},
+        size.element,
+        !own && el("label.field", {}, auto, t("live.form.auto")),
+      ),
       length.element,
       temperature.element,
     ),
     footnote(t("live.form.chance")),
   );
   const title = el("p.aside", {}, t("live.form.your_turn"));
-  root.append(title, el("div.ask", {}, prompt, run), ...(offer ? [offer] : []), settings, note);
+  const parts = [!data.brief && title, invites && pills, el("div.ask", {}, prompt, run), offer];
+  const panel = el("div.live-form", {}, parts, !data.brief && settings, note, own && own.removal);
+  root.append(own ? own.element : "", panel);
   return update;
 }

@@ -12,7 +12,9 @@ export default function (view) {
     return el(`div.finding.${tone}`, attributes, el("strong", {}, headline), !data.brief && detail);
   });
   const file = () => new Blob([data.document], { type: "application/json" });
-  const save = data.document && button(data.save, () => download(file(), "draftlab-run.json"));
+  const saveIt = () => download(file(), "draftlab-run.json");
+  const testId = { "data-testid": data.provenance.source === "live" ? "save-own-run" : null };
+  const save = data.document && button(data.save, saveIt, "button", testId);
   const remarks = data.remarks.map((remark) => el("p.remark", {}, remark));
   const outcome = el(
     "div.race-outcome",
@@ -27,7 +29,8 @@ export default function (view) {
     skip.hidden = finished;
   }
 
-  const played = stage(view, { lanes: "race", seconds: true, drafter: data.drafter, onBeat });
+  const { drafter, in_passes: inPasses } = data;
+  const played = stage(view, { lanes: "race", seconds: !inPasses, inPasses, drafter, onBeat });
   const { toggle, back, step, scrub } = played.controls;
   const prompt = el("q", { translate: "no", "data-testid": "prompt" }, data.prompt);
   root.append(
@@ -38,7 +41,7 @@ export default function (view) {
     outcome,
   );
   // Drawn again in another language, a race stays where it was.
-  const identity = data.run.rounds.map(({ verify }) => verify).join();
+  const identity = data.run.rounds.map(({ verify, kept, added }) => verify + kept + added).join();
   const isNew = state.identity !== identity;
   if (isNew) Object.assign(state, { identity, cursor: null });
   if (data.brief) data.run.rounds.forEach((round) => delete round.picks);

@@ -7,8 +7,8 @@ import { isKept } from "../kit/tokens.js";
 export const duration = (rounds) => rounds.reduce((sum, each) => sum + each.draft + each.verify, 0);
 
 // `lanes` are {name, testId}. The first is the one to beat, and its end is the finish line.
-// `mark` is the letter on each pass.
-export function ribbons(t, lanes, mark = "V") {
+// `mark` is the letter on each pass. With `inPasses`, their length counts passes and not time.
+export function ribbons(t, lanes, mark = "V", inPasses = false) {
   const drawn = lanes.map(({ name, testId }) => {
     const band = svg("svg.band", {}, svg("path.slices"), svg("path.blocks"), svg("text"), svg("g"));
     const gap = el("span.gap");
@@ -81,7 +81,7 @@ export function ribbons(t, lanes, mark = "V") {
       const kind = Math.abs(ahead) < 0.012 * span ? "" : ahead > 0 ? "saved" : "lost";
       gap.className = `gap ${kind}`;
       gap.style.cssText = `left:${percent(Math.min(ends[0], ends[index]))};width:${percent(Math.abs(ahead))}`;
-      const label = kind && t(`stage.${kind}`);
+      const label = kind && t(`stage.${inPasses ? "passes_saved" : kind}`);
       const fits = ((pixels / em) * Math.abs(ahead)) / span > 0.5 * label.length + 0.8;
       gap.dataset.label = fits ? label : "";
     });

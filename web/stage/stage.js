@@ -20,7 +20,7 @@ const SLOW_ROUNDS = 3; // a long run is hurried after these
 /**
  * @param {View<unknown>} view
  * @param {{lanes?: string, drafter?: string, prompt?: string, seconds?: boolean, loops?: boolean,
- *   mark?: string, onBeat?: Function}} options
+ *   inPasses?: boolean, mark?: string, onBeat?: Function}} options
  */
 export function stage({ t, state, signal }, { lanes = "compare", ...options } = {}) {
   const racing = lanes === "race";
@@ -31,7 +31,12 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
     { name: t("stage.plain"), testId: "plain-passes" },
     { name: t("stage.speculative"), testId: racing ? "speculative-passes" : "target-passes" },
   ];
-  const clock = ribbons(t, lanes === "alone" ? both.slice(0, 1) : both, options.mark);
+  const clock = ribbons(
+    t,
+    lanes === "alone" ? both.slice(0, 1) : both,
+    options.mark,
+    options.inPasses,
+  );
   const bubbles = el("div.bubbles", {}, racing && theirs.element, ours.element);
   const attributes = { role: "group", "aria-label": t("stage.name"), "data-testid": "stage" };
   const board = el("div.board", {}, bubbles, picture.element);
@@ -81,7 +86,7 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
     const written = run.rounds.slice(0, passes).flatMap(({ row }) => row);
     const sameWords = run.plain.slice(0, written.filter(([, fate]) => isKept(fate)).length);
     const times = lanes === "compare" ? [duration(sameWords), time] : [time, time];
-    const hasWinner = run.outcome === "saved" || run.outcome === "lost";
+    const hasWinner = ["saved", "lost", "fewer_passes"].includes(run.outcome);
     const compared = racing ? hasWinner && passes === run.rounds.length : settled;
     if (lanes !== "hidden") clock.reveal(times, compared, options.seconds);
     if (racing) write(theirs, "plain", finishedBy(run.plain, time));

@@ -61,7 +61,14 @@ async function ask() {
   while (askAgain) {
     const at = place;
     const { root, take_home } = site;
-    const request = { ...at, root, take_home, message, votes: readVotes() };
+    const request = {
+      ...at,
+      root,
+      take_home,
+      has_model: Boolean(site.model),
+      message,
+      votes: readVotes(),
+    };
     [askAgain, message] = [false, null];
     const languages = [site.languageOf(new URLSearchParams())];
     const answer = await call("respond", JSON.stringify({ ...request, languages })).then(

@@ -1,10 +1,11 @@
 // Runs a Python module in Pyodide, away from the page's own thread: export/host.py for a site's
-// pages, and in a second worker lesson/exercises/attempt.py for a learner's code.
+// pages, and in workers of their own lesson/exercises/attempt.py and export/model_host.py.
 import { unpacked } from "./files.js";
+import { Trouble, loadModel } from "./model.js";
 
 const PIECE_BYTES = 250_000;
 const download = fetch.bind(self);
-let host, tab;
+let host, tab, model;
 let quietSeconds = 0; // since anything was downloaded
 
 class Unavailable extends Error {}
@@ -92,6 +93,19 @@ async function start({ root, runtime, files, module, stallSeconds }) {
 const CALLS = {
   respond: (request) => (tab ??= host.SiteTab()).respond(request),
   attempt: (request) => host.respond(request),
+
+  async loadModel(where) {
+    try {
+      const { memory, described } = await loadModel(where, (event) => postMessage({ event }));
+      model = host.OwnModel(memory, described);
+      return {};
+    } catch (error) {
+      if (error instanceof Trouble) return { trouble: error.message };
+      throw error;
+    }
+  },
+  useModel: (request) =>
+    JSON.parse(model.respond(request, (event) => postMessage({ event: JSON.parse(event) }))),
 
   // In pieces, so that the page is still answered and a large log is never in memory whole.
   async readLog(blob) {

@@ -1,21 +1,23 @@
-// Where Python and the editor are. A site has them. A server may have to fetch them, once.
-import { button, el } from "../../kit/dom.js";
-import { request } from "../../kit/requests.js";
+// Where Python, the editor and the model are. A site has them. A server may have to fetch them, once.
+import { button, el } from "../kit/dom.js";
+import { request } from "../kit/requests.js";
 
 const ROUTE = "lesson-python/";
 const POLL_MILLISECONDS = 1500;
 let found = window.draftlabSite ?? null;
 
-// Resolves to {root, runtime, python}. Until it can, `place` says why not.
-export async function findRuntime(place, t, signal) {
-  const say = (key) => t(`code.python.${key}`);
+// Resolves to {root, runtime, python}, with `model` if that is `needed`. Until it can, `place` says
+// why not.
+export async function findRuntime(place, t, signal, needed = "python") {
+  const say = (key) => t(`${needed === "model" ? "live.own" : "code.python"}.${key}`);
   let shown = null;
   async function fetchIt() {
-    return (await request(`${ROUTE}fetch`, "POST", {}))?.error;
+    return (await request(`${ROUTE}fetch`, "POST", { needed }))?.error;
   }
-  while (!found && !signal.aborted) {
+  while (!found?.[needed] && !signal.aborted) {
     const state = await request(`${ROUTE}state`);
-    if (state?.settings) {
+    if (state?.settings?.[needed]) {
+      place.replaceChildren();
       found = { ...state.settings, root: new URL(ROUTE, document.baseURI).href };
       break;
     }
