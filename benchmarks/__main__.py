@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from benchmarks import (
+    browser_model,
     classroom,
     decoding,
     drafters,
@@ -31,6 +32,7 @@ PARTS = (
     "disturbance",
     "logs",
     "site",
+    "browser",
     "grading",
 )
 
@@ -83,6 +85,8 @@ def main() -> None:
         classroom.report_votes_beside_logs()
     if "site" in options.parts:
         static_site.report()
+    if "browser" in options.parts:
+        browser_model.report(prompts)
     if "grading" in options.parts:
         grading.report()
 

@@ -46,7 +46,7 @@ _READY = "[data-python=ready]"
 
 
 def report() -> None:
-    with _published() as site, chromium() as browser:
+    with published() as site, chromium() as browser:
         with slow_line(site.port, _BITS_A_SECOND, _ROUND_TRIP_SECONDS) as line:
             _report_openings(browser, line)
             _report_python(browser, line)
@@ -54,7 +54,7 @@ def report() -> None:
 
 
 @contextmanager
-def _published() -> Iterator[hosts.Published]:
+def published() -> Iterator[hosts.Published]:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([*DRAFTLAB, "export", f"{folder}/draftlab"], cwd=ROOT, check=True)
         documented = (ROOT / "docs" / "nginx-site.conf").read_text("utf-8")

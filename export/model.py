@@ -136,7 +136,5 @@ def _folder() -> Path:
 
 @cache
 def _recipe() -> str:
-    recipe = tools.read(
-        ASSETS.parent, "export/model.py", "export/kernel/*.*", "models/browser/weights.py"
-    )
+    recipe = tools.read(ASSETS.parent, "export/model.py", "export/kernel/*.*")
     return tools.digest(recipe | {"": _HEADS.read_bytes()})

@@ -21,7 +21,7 @@ export function product(
     const scale = rounded(x + 4 * row * inputs, scratch + 2 * row * inputs, inputs);
     store<f32>(rowScales + 4 * row, scale);
   }
-  for (let output = 0; output < outputs; output += 2) {
+  for (let output = 0; output < outputs / 2; output++) {
     const w = weights + output * inputs;
     for (let row = 0; row < rows; row += ROWS_AT_ONCE) {
       const from = scratch + 2 * row * inputs;
@@ -57,15 +57,18 @@ function rounded(from: usize, to: usize, count: i32): f32 {
   return largest / 32767;
 }
 
-// Two outputs of up to four rows. Each weight is read once for all the rows.
+// Two outputs of up to four rows. Each weight is read once for all the rows. The outputs are half
+// the matrix apart, so that each reads straight through memory, which the processor can foresee.
 @inline
 function tile(rows: i32, w: usize, x: usize, out: usize, inputs: i32, outputs: i32): void {
+  const half = outputs / 2;
+  const apart = half * inputs;
   const zero = i32x4.splat(0);
   let a0 = zero, a1 = zero, a2 = zero, a3 = zero;
   let b0 = zero, b1 = zero, b2 = zero, b3 = zero;
   for (const end = w + inputs; w < end; w += 8, x += 16) {
     const a = v128.load8x8_s(w);
-    const b = v128.load8x8_s(w + inputs);
+    const b = v128.load8x8_s(w + apart);
     let row = v128.load(x);
     a0 = dotted(a0, a, row);
     b0 = dotted(b0, b, row);
@@ -85,10 +88,10 @@ function tile(rows: i32, w: usize, x: usize, out: usize, inputs: i32, outputs: i
       b3 = dotted(b3, b, row);
     }
   }
-  storeSums(out, a0, b0);
-  if (rows > 1) storeSums(out + 4 * outputs, a1, b1);
-  if (rows > 2) storeSums(out + 8 * outputs, a2, b2);
-  if (rows > 3) storeSums(out + 12 * outputs, a3, b3);
+  storeSums(out, half, a0, b0);
+  if (rows > 1) storeSums(out + 4 * outputs, half, a1, b1);
+  if (rows > 2) storeSums(out + 8 * outputs, half, a2, b2);
+  if (rows > 3) storeSums(out + 12 * outputs, half, a3, b3);
 }
 
 @inline
@@ -98,9 +101,11 @@ function dotted(sums: v128, weights: v128, row: v128): v128 {
 
 // Adds up the four lanes of each, in a fixed order.
 @inline
-function storeSums(at: usize, first: v128, second: v128): void {
+function storeSums(at: usize, apart: i32, first: v128, second: v128): void {
   const a = f32x4.convert_i32x4_s(first);
   const b = f32x4.convert_i32x4_s(second);
   const halves = f32x4.add(f32x4.shuffle(a, b, 0, 4, 1, 5), f32x4.shuffle(a, b, 2, 6, 3, 7));
-  v128.store64_lane(at, f32x4.add(halves, f32x4.shuffle(halves, halves, 2, 3, 0, 1)), 0);
+  const sums = f32x4.add(halves, f32x4.shuffle(halves, halves, 2, 3, 0, 1));
+  v128.store32_lane(at, sums, 0);
+  v128.store32_lane(at + 4 * apart, sums, 1);
 }

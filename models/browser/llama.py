@@ -5,13 +5,14 @@ bit, whether it is written alone or verified in a tree, and greedy lanes cannot 
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from models.backends.kv_cache import KVCache
 from models.browser.weights import Weights
-from models.heads.base import SCALE, Floats, silu
+from models.heads.base import Floats, silu
 from sim import tree
 from sim.tree import Parents
 
@@ -30,18 +31,13 @@ class Llama:
             [weights.product(f"{name}.{n}") for name in PRODUCTS] for n in range(layers)
         ]
         self._norms = weights.tensor("norms")  # two for each layer, and the final one
-        self._table = weights.tensor("embeddings"), weights.tensor("embeddings" + SCALE)
+        self.embedded = partial(weights.rows, "embeddings")
         self._output_head = weights.product("embeddings")  # one matrix does both jobs
         self.vocabulary_size: int = config["vocab_size"]
         frequencies = config["rope_theta"] ** -(np.arange(0, size, 2) / size)
         angles = np.arange(self.context_length)[:, None, None] * frequencies
         self._cos = np.concatenate([np.cos(angles), np.cos(angles)], -1, dtype=np.float32)
         self._sin = np.concatenate([-np.sin(angles), np.sin(angles)], -1, dtype=np.float32)
-
-    def embedded(self, tokens: Sequence[int]) -> Floats:
-        rows, scales = (each[list(tokens)] for each in self._table)
-        embedded: Floats = rows * scales
-        return embedded
 
     def new_cache(self) -> KVCache:
         return KVCache(np.zeros((len(self._layers), 2, self._kv_heads, 0, self._size), np.float32))

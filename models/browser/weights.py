@@ -14,7 +14,8 @@ Index = Mapping[str, tuple[int, str, Sequence[int]]]  # each tensor's address, t
 class Memory(Protocol):
     """web/host/site/model.js is this object."""
 
-    def read(self, address: int, into: NDArray[Any]) -> None: ...
+    def read(self, address: int, rows: list[int], into: NDArray[Any]) -> None:
+        """These rows of the table that begins there."""
 
     def add(self, tensor: NDArray[Any]) -> int:
         """Returns its address."""
@@ -28,8 +29,17 @@ class Weights:
 
     def tensor(self, name: str) -> NDArray[Any]:
         address, kind, shape = self._index[name]
-        self._memory.read(address, tensor := np.empty(shape, kind))
+        self._memory.read(address, [0], tensor := np.empty(shape, kind))
         return tensor
+
+    def rows(self, name: str, numbers: Sequence[int]) -> Floats:
+        """Of an 8-bit matrix, without a copy of the others."""
+        parts = []
+        for address, kind, (_, width) in (self._index[name], self._index[name + SCALE]):
+            parts.append(np.empty((len(numbers), width), kind))
+            self._memory.read(address, list(numbers), parts[-1])
+        rows: Floats = parts[0] * parts[1]
+        return rows
 
     def below(self, prefix: str) -> dict[str, NDArray[Any]]:
         names = (name for name in self._index if name.startswith(prefix))
@@ -57,5 +67,7 @@ class Weights:
 
 def rounded(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
     """In 8 bits, with a scale for each row."""
-    scales = np.maximum(np.abs(matrix).max(1, keepdims=True), 1e-12) / np.float32(127)
-    return np.rint(matrix / scales).astype(np.int8), scales
+    largest = np.maximum(matrix.max(1, keepdims=True), -matrix.min(1, keepdims=True))
+    scales = np.maximum(largest, 1e-12) / np.float32(127)
+    scaled = matrix / scales
+    return np.rint(scaled, out=scaled).astype(np.int8), scales

@@ -18,24 +18,32 @@ export async function loadModel({ root, model }, report) {
   const total = model.pieces.reduce((sum, size) => sum + size);
   let [done, free, isKept] = [0, 0, true];
 
+  // Puts it at `free`, and resolves to that part of the memory.
   async function piece(number) {
     const address = `${root}${model.folder}${number}.bin`;
-    let content = await keptPiece(root, address);
-    if (!content) {
+    const kept = await (await keptPiece(root, address))?.arrayBuffer().catch(() => null);
+    let end = free;
+    function put(chunk) {
+      bytes.set(chunk, end);
+      end += chunk.length;
+      release(chunk.buffer);
+    }
+    if (kept) put(new Uint8Array(kept));
+    else {
       report({ kind: "download", done, total });
-      content = await fetched(address);
-      isKept &&= await keepPiece(root, address, content);
+      await fetchInto(address, put);
+      isKept &&= await keepPiece(root, address, new Blob([bytes.subarray(free, end)]));
     }
     done += model.pieces[number];
-    return content;
+    return bytes.subarray(free, end);
   }
 
-  const { instance } = await WebAssembly.instantiate(await piece(0), { env: { memory } });
+  const kernel = (await piece(0)).slice();
+  const { instance } = await WebAssembly.instantiate(kernel, { env: { memory } });
   const described = new TextDecoder().decode(await piece(1));
   for (let number = 2; number < model.pieces.length; number++) {
-    const content = new Uint8Array(await piece(number));
-    bytes.set(content, free);
-    free += content.length;
+    const { length } = await piece(number);
+    free += length;
   }
   if (free !== model.bytes) throw new Trouble("damaged");
   report({ kind: "phase", phase: "python", isKept });
@@ -51,7 +59,7 @@ function allocate(size) {
   }
 }
 
-async function fetched(address) {
+async function fetchInto(address, put) {
   let response, packed;
   try {
     const signal = AbortSignal.timeout(1000 * PIECE_SECONDS);
@@ -62,11 +70,23 @@ async function fetched(address) {
   }
   if (!response.ok) throw new Trouble(response.status < 500 ? "gone" : "offline");
   try {
-    return await unpacked(new Response(packed).body).arrayBuffer(); // which checks gzip's checksum
+    // This fails at the end unless gzip's checksum is right.
+    const source = new ReadableStream({
+      start(stream) {
+        stream.enqueue(packed);
+        stream.close();
+      },
+    });
+    await unpacked(source).body.pipeTo(new WritableStream({ write: put }));
   } catch {
     throw new Trouble("damaged");
+  } finally {
+    release(packed);
   }
 }
+
+// At once, or the pieces would pile up to twice the model's size before they were collected.
+const release = (buffer) => buffer.transfer?.(0);
 
 // The `Memory` of models/browser/weights.py. Its arguments are numpy arrays.
 function forPython({ product }, bytes, free) {
@@ -90,7 +110,13 @@ function forPython({ product }, bytes, free) {
   }
 
   return {
-    read: (at, into) => using(into, (data) => data.set(bytes.subarray(at, at + data.length))),
+    read: (at, rows, into) =>
+      using(into, (data) => {
+        const [numbers, size] = [rows.toJs(), data.length / rows.length];
+        numbers.forEach((row, n) =>
+          data.set(new Uint8Array(bytes.buffer, at + row * size, size), n * size),
+        );
+      }),
     add: (tensor) =>
       using(tensor, (data) => {
         bytes.set(data, free);
