@@ -3,11 +3,10 @@
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import psutil
-from playwright.sync_api import Page
+from playwright.sync_api import BrowserContext, Page
 
 from benchmarks.stage import chromium
 from benchmarks.static_site import published
@@ -20,23 +19,31 @@ _THIRTY_WORDS = (
     "My neighbour keeps bees at the end of her garden, and this spring they swarmed into my apple "
     "tree. Why do bees swarm, and what should I do about it?"
 )
+_FIRST_ROUND = """async () => {
+  const passes = () => document.querySelector(".job [data-testid=plain-passes]")?.textContent;
+  while (!(passes() > 0)) await new Promise(requestAnimationFrame);
+}"""
 _REPEATS = 3
 
 
 def report(prompts: Sequence[str]) -> None:
     with published() as site, chromium() as browser:
-        page = browser.new_page(locale="en", reduced_motion="reduce")
-        page.set_default_timeout(120_000)
-        measure(page, f"{site.url}live", prompts)
+        context = browser.new_context(locale="en", reduced_motion="reduce")
+        context.set_default_timeout(120_000)
+        _measure(context, f"{site.url}live", prompts)
 
 
-def measure(page: Page, address: str, prompts: Sequence[str]) -> None:
-    page.goto(address)
-    run_prompt(page, prompts[0])  # which downloads it
+def _measure(context: BrowserContext, address: str, prompts: Sequence[str]) -> None:
+    with context.new_page() as page:
+        page.goto(address)
+        run_prompt(page, prompts[0])  # which downloads it
+        downloading = _peak_bytes()
     at_once, later = [], []
     for _ in range(_REPEATS):
-        at_once.append(_seconds_to_first_round(page, address, 0))
-        later.append(_seconds_to_first_round(page, address, 10))
+        at_once.append(_seconds_to_first_round(context, address, 0))
+        later.append(_seconds_to_first_round(context, address, 10))
+    page = context.new_page()
+    page.goto(address)
     runs = [run_prompt(page, prompt) for prompt in prompts]
     summary = summarise(runs)
     print_table(
@@ -47,9 +54,9 @@ def measure(page: Page, address: str, prompts: Sequence[str]) -> None:
             ["And pressed ten seconds later", spread(later)],
             ["Tokens per pass", f"{summary.tokens_per_pass:.2f}"],
             ["Speedup", f"{summary.speedup:.2f}"],
-            ["A plain step, ms", f"{1000 * median(r.seconds for r in runs[0].plain.rounds):.1f}"],
             ["Identical", f"{sum(run.identical for run in runs)} of {len(runs)}"],
-            ["The tab's peak memory, MB", f"{_peak_bytes() / 1e6:.0f}"],
+            ["The tab's peak MB, as it downloads", f"{downloading / 1e6:.0f}"],
+            ["And over all the prompts", f"{_peak_bytes() / 1e6:.0f}"],
             ["Top token equal to float32", f"{agreement(runs):.1%}"],
         ],
     )
@@ -88,17 +95,15 @@ def _finished(page: Page) -> Run:
     return RUN_FORMAT.loads(Path(saving.value.path()).read_bytes())
 
 
-def _seconds_to_first_round(page: Page, address: str, after_seconds: float) -> float:
+def _seconds_to_first_round(context: BrowserContext, address: str, after_seconds: float) -> float:
+    page = context.new_page()
     page.goto(address)
     page.wait_for_timeout(1000 * after_seconds)
-    page.get_by_role("textbox").fill(_THIRTY_WORDS)
-    page.get_by_test_id("run-live").click()
+    _press(page, _THIRTY_WORDS)
     started = time.perf_counter()
-    page.wait_for_function(
-        "document.querySelector('.job [data-testid=plain-passes]')?.textContent > 0"
-    )
+    page.evaluate(_FIRST_ROUND)
     seconds = time.perf_counter() - started
-    _finished(page)
+    page.close()
     return seconds
 
 

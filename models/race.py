@@ -66,7 +66,8 @@ def run_lanes(
     for request in requests:
         request.check()
     with pair.running(requests):
-        return turns.take_turns([_lane(pair, request) for request in requests], watch)
+        lanes = [_lane(pair, request) for request in requests]
+        return turns.take_turns(lanes, watch, in_passes=pair.origin.is_a_browser)
 
 
 def _lane(pair: BasePair, request: Request) -> turns.Lane:

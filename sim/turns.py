@@ -7,8 +7,10 @@ from .trace import Round, StopReason, Trace
 Lane = Iterator[tuple[Round, StopReason | None]]  # from `each_round`
 
 
-def take_turns(lanes: Sequence[Lane], keep_going: Callable[[int, Round], bool]) -> list[Trace]:
-    """The next round goes to the lane that is behind on its own clock.
+def take_turns(
+    lanes: Sequence[Lane], keep_going: Callable[[int, Round], bool], *, in_passes: bool = False
+) -> list[Trace]:
+    """The next round goes to the lane that is behind on its own clock, or `in_passes`.
 
     `keep_going` sees each round with its lane's index, and may stop every lane.
     """
@@ -19,7 +21,7 @@ def take_turns(lanes: Sequence[Lane], keep_going: Callable[[int, Round], bool]) 
         behind = min(clocks, key=clocks.__getitem__)
         round_, reason = next(lanes[behind])
         rounds[behind].append(round_)
-        clocks[behind] += round_.seconds
+        clocks[behind] += 1 if in_passes else round_.seconds
         if reason:
             reasons[behind] = reason
             del clocks[behind]

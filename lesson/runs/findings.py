@@ -7,7 +7,7 @@ from typing import Literal
 from lesson.texts import Texts
 from sim.drafters.kinds import DRAFTERS, uses_draft_model
 from sim.records import timing
-from sim.records.run import IN_A_BROWSER, Origin, Request, Run
+from sim.records.run import Origin, Request, Run
 
 Outcome = timing.Gain | Literal["unequal", "stopped", "fewer_passes", "same_passes"]
 Tone = Literal["good", "bad", "neutral"]
@@ -22,18 +22,13 @@ class Finding:
     tone: Tone
 
 
-def is_judged_in_passes(run: Run) -> bool:
-    """A browser has too little spare arithmetic for its clock to be the headline."""
-    return run.origin.hardware == IN_A_BROWSER
-
-
 def outcome(run: Run) -> Outcome:
     """How the race ended. Only two whole answers of one length can be compared as they ran."""
     if not run.finished:
         return "stopped"
     if len(run.plain.tokens) != len(run.speculative.tokens):
         return "unequal"
-    if is_judged_in_passes(run):
+    if run.origin.is_a_browser:
         return "fewer_passes" if run.passes_saved else "same_passes"
     return timing.gain(run)
 
@@ -42,7 +37,7 @@ def findings(run: Run, texts: Texts) -> list[Finding]:
     """Passes saved, seconds saved and sameness: three claims, of which any can fail."""
     if not run.finished:
         return [Finding("stopped", texts("run.stopped"), texts("run.stopped_detail"), "neutral")]
-    if is_judged_in_passes(run):
+    if run.origin.is_a_browser:
         return [_passes(run, texts), _sameness(run, texts)]
     return [_passes(run, texts), _seconds(run, texts), _sameness(run, texts)]
 
@@ -51,7 +46,7 @@ def remarks(run: Run, texts: Texts) -> list[str]:
     if not run.finished:
         return []
     said = []
-    if is_judged_in_passes(run):
+    if run.origin.is_a_browser:
         seconds = {"plain": run.plain.seconds, "speculative": run.speculative.seconds}
         said.append(texts("run.in_a_browser", **seconds))
     elif reason := timing.loss_reason(run):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TypedDict
 
-from lesson.runs.findings import Outcome, is_judged_in_passes, outcome
+from lesson.runs.findings import Outcome, outcome
 from lesson.runs.meaning import Meaning, meaning
 from lesson.runs.rows import Token, token_rows
 from lesson.story import Story
@@ -82,7 +82,7 @@ def race(run: Run, texts: Texts) -> StagedRace:
 
 
 def _real(trace: Trace, run: Run, texts: Texts) -> list[StagedRound]:
-    pieces, in_passes = iter(run.spelling.pieces(trace.tokens)), is_judged_in_passes(run)
+    pieces, in_passes = iter(run.spelling.pieces(trace.tokens)), run.origin.is_a_browser
     return [
         real_round(round_, row, [next(pieces) for _ in round_.tokens], run.request, in_passes)
         for round_, row in zip(trace.rounds, token_rows(trace, run.spelling, texts), strict=True)

@@ -1,4 +1,4 @@
-"""SmolLM2's tokenizer: byte-level BPE, as GPT-2's, with every digit apart."""
+"""SmolLM2's tokenizer: byte-level BPE, as GPT-2's."""
 
 import re
 import unicodedata
@@ -13,7 +13,9 @@ _CHARACTER = {byte: chr(byte) for byte in _PRINTABLE}
 _CHARACTER |= {byte: chr(256 + n) for n, byte in enumerate(_OTHERS)}
 _BYTE = {character: byte for byte, character in _CHARACTER.items()}
 # `re` has no classes for Unicode's letters and numbers, so this is matched on `_outline`s.
-_WORD = re.compile(r"'(?:[stmd]|re|ve|ll)| ?[A-Za-z]+| ?[^\sA-Za-z]+|\s+(?!\S)|\s+", re.ASCII)
+_WORD = re.compile(
+    r"'(?:[stmd]|re|ve|ll)| ?[A-Za-z]+| ?\d+| ?[^\sA-Za-z\d]+|\s+(?!\S)|\s+", re.ASCII
+)
 
 
 class Tokenizer:
@@ -60,16 +62,14 @@ class Tokenizer:
 
 
 def _words(text: str) -> Iterator[str]:
-    for stretch in re.finditer(r"0|[^0]+", outline := "".join(map(_outline, text))):
-        for word in _WORD.finditer(outline, *stretch.span()):
-            yield text[word.start() : word.end()]
+    for word in _WORD.finditer("".join(map(_outline, text))):
+        yield text[word.start() : word.end()]
 
 
 def _outline(character: str) -> str:
     """An ASCII character of the same kind."""
-    kind = unicodedata.category(character)[0]
-    if kind == "N":
-        return "0"
     if character.isascii():
         return character
-    return "x" if kind == "L" else "\t" if character.isspace() else "!"
+    if character.isspace():
+        return "\t"
+    return {"L": "x", "N": "0"}.get(unicodedata.category(character)[0], "!")

@@ -49,6 +49,11 @@ class Origin:
     hardware: str
     date: str
 
+    @property
+    def is_a_browser(self) -> bool:
+        """Which has too little spare arithmetic for the clock, so its races are run in passes."""
+        return self.hardware == IN_A_BROWSER
+
 
 @dataclass(frozen=True)
 class Difference:

@@ -26,8 +26,11 @@ WITHOUT_TORCH = (
 
 
 @pytest.fixture(scope="session")
-def browser():
-    """No visit lasts long enough to repay optimising Python's WebAssembly."""
+def browser(exported):
+    """No visit lasts long enough to repay optimising Python's WebAssembly.
+
+    The export leaves Python and the model in the cache, where every server then finds them.
+    """
     with chromium("--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering") as launched:
         yield launched
 

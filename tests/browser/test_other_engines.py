@@ -13,7 +13,9 @@ from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 
+from benchmarks.browser_model import run_prompt
 from lesson.texts import texts_for
+from sim.records.run import RUN_FORMAT
 
 
 def program(*names):
@@ -85,3 +87,38 @@ def test_a_bet_a_slider_and_a_marked_guess(engine, site):
         assert stored["answers"]["home.speed"]["given"] == "slower"
         assert "predict.costly" in stored["answers"]
         assert not driver.find_elements(By.CSS_SELECTOR, "[role=alert]")
+
+
+_SAVED = """
+const [button, done] = arguments, create = URL.createObjectURL;
+URL.createObjectURL = (blob) => (blob.text().then(done), create(blob));
+HTMLAnchorElement.prototype.click = () => {};
+button.click();
+"""
+
+
+@pytest.fixture(scope="module")
+def in_chromium(site, browser):
+    with browser.new_page(locale="en", service_workers="block") as page:
+        page.set_default_timeout(120_000)
+        page.goto(f"{site.url}?step=own")
+        return run_prompt(page, "Why do cats purr?")
+
+
+@pytest.mark.parametrize("engine", [firefox, webkit])
+def test_the_model_gives_the_same_tokens_and_odds_as_in_chromium(engine, site, in_chromium):
+    with engine() as driver:
+        wait = WebDriverWait(driver, 180, 0.2, [WebDriverException])
+
+        def find(selector):
+            return wait.until(lambda _: driver.find_element(By.CSS_SELECTOR, selector), selector)
+
+        driver.set_window_size(1280, 900)
+        driver.get(f"{site.url}?step=own&lang=en")
+        find("[data-testid=run-live][aria-disabled=false]").click()
+        saved = driver.execute_async_script(_SAVED, find("[data-testid=save-own-run]"))
+    run = RUN_FORMAT.loads(saved)
+    assert run.speculative.tokens == run.plain.tokens == in_chromium.plain.tokens
+    assert [each.target_favourites for each in run.speculative.rounds] == [
+        each.target_favourites for each in in_chromium.speculative.rounds
+    ]

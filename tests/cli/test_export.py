@@ -1,10 +1,12 @@
+import gzip
 import hashlib
+import json
 import re
 
 import pytest
 
 from cli import main
-from export import build, packages, tools
+from export import build, model, packages, tools
 from export.classroom import StoredClassroom
 from sim.errors import DraftlabError
 from tests.export.test_files import parsed
@@ -108,3 +110,29 @@ def test_a_deck_s_notes_are_published_only_when_asked(tmp_path, monkeypatch, cap
     said = capsys.readouterr().err
     assert "answers to its polls" in said
     assert ("were left out" in said) is not bool(flags)
+
+
+@pytest.mark.parametrize("why", ["asked", "no network"])
+def test_a_site_without_the_model_works_and_offers_none(
+    exported, tmp_path, monkeypatch, capsys, why
+):
+    def offline(_):
+        raise DraftlabError("offline_mode", name="the model")
+
+    monkeypatch.setattr(model, "cached", lambda: None)
+    monkeypatch.setattr(model, "made", offline)
+    assert main.run(["export", str(tmp_path), "--json", *["--no-model"] * (why == "asked")]) == 0
+    said = capsys.readouterr()
+    assert ("without its model" in said.err) == (why == "no network")
+    report = json.loads(said.out)
+    assert (report["model"], report["bytes"] < 20e6) == (False, True)
+    assert "SmolLM2" in (exported / "licences" / "index.html").read_text("utf-8")
+    assert "SmolLM2" not in (tmp_path / "licences" / "index.html").read_text("utf-8")
+    for site in (exported, tmp_path):
+        (pack,) = site.glob("app-*/screens/home-en.bin")
+        assert (b"step=own" in gzip.decompress(pack.read_bytes())) == (site == exported)
+
+
+def test_the_models_pieces_are_small_and_are_not_fetched_unasked(exported):
+    assert max(piece.stat().st_size for piece in exported.glob("model-*/*")) < 5e6
+    assert '"model-' not in (exported / "service-worker.js").read_text("utf-8")

@@ -96,7 +96,7 @@ def show_race(
             ShownFinding(name=x.name, headline=x.headline, detail=x.detail, tone=x.tone)
             for x in findings.findings(run, texts)
         ],
-        in_passes=findings.is_judged_in_passes(run),
+        in_passes=run.origin.is_a_browser,
         brief=brief,
         remarks=findings.remarks(run, texts),
         cautions=[*caution, *cautions(shown)],

@@ -1,7 +1,7 @@
 """The page's side of the model that runs in the learner's browser."""
 
 from sim.errors import DraftlabError
-from sim.records.run import IN_A_BROWSER, RUN_FORMAT
+from sim.records.run import RUN_FORMAT
 from ui.drawing import Action
 from ui.kit.run_views import STAGE_TEXTS, Shown
 
@@ -12,6 +12,6 @@ TEXTS = (*STAGE_TEXTS, "live.own", "live.form", "live.job", *(f"drafters.{d}" fo
 def finished_run(action: Action) -> Shown:
     """As export/model_host.py wrote it."""
     run = RUN_FORMAT.loads(str(action.get("run")))
-    if run.origin.hardware != IN_A_BROWSER:
+    if not run.origin.is_a_browser:
         raise DraftlabError("bad_request")
     return Shown(run, "live")

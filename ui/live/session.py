@@ -10,7 +10,7 @@ from models import catalog, heads_store
 from models.catalog import PairChoice
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.errors import DraftlabError
-from sim.records.run import IN_A_BROWSER, Request, Run
+from sim.records.run import Request, Run
 from ui import tab_storage
 from ui.drawing import Action, Handler, current_texts, group, here
 from ui.kit import prose, url
@@ -203,7 +203,7 @@ class LiveSession:
 
 
 def _is_the_presenters(shown: Shown) -> bool:
-    return shown.source == "live" and shown.run.origin.hardware != IN_A_BROWSER
+    return shown.source == "live" and not shown.run.origin.is_a_browser
 
 
 def _keep_runs(job: Job) -> None:

@@ -13,7 +13,7 @@ from lesson.texts import Texts
 from sim import limits
 from sim.drafters.kinds import DRAFTERS, uses_draft_model
 from sim.errors import DraftlabError
-from sim.records.run import IN_A_BROWSER, Request, Run
+from sim.records.run import Request, Run
 from sim.records.token_bytes import TokenBytes
 from sim.trace import Round, Trace
 from ui.live.job import Job
@@ -66,7 +66,7 @@ def _streamed(requests: Sequence[Request], pair: "BasePair", job: Job) -> list[R
     """A race for each request, reporting each round as it ends."""
     from models.race import race
 
-    in_passes = pair.origin.hardware == IN_A_BROWSER
+    in_passes = pair.origin.is_a_browser
     decoders = {
         lane: codecs.getincrementaldecoder("utf-8")("replace") for lane in ("plain", "speculative")
     }

@@ -4,6 +4,8 @@ import { slider } from "../kit/slider.js";
 import { keep, recall } from "../host/storage.js";
 import { ownModel } from "./own-model.js";
 
+const BRIEF_TOKENS = 40; // two such answers fit on a phone
+
 // Without `data.pairs`, it runs the learner's own model.
 export default function (view) {
   const { root, t, state, send } = view;
@@ -31,7 +33,7 @@ export default function (view) {
     const characters = [...form.prompt.slice(0, 4 * data.longest_prompt)].length;
     const tooLong = characters > data.longest_prompt;
     const request = {
-      ...(data.brief ? usual : form), // settings that are not shown do not count
+      ...(data.brief ? { ...usual, length: BRIEF_TOKENS } : form), // settings that are not shown do not count
       prompt: tooLong ? "" : form.prompt,
       characters: tooLong ? form.prompt.length : 0,
     };
@@ -168,6 +170,6 @@ export default function (view) {
   const title = el("p.aside", {}, t("live.form.your_turn"));
   const parts = [!data.brief && title, invites && pills, el("div.ask", {}, prompt, run), offer];
   const panel = el("div.live-form", {}, parts, !data.brief && settings, note, own && own.removal);
-  root.append(own ? own.element : "", panel);
+  root.append(panel, own ? own.element : "");
   return update;
 }

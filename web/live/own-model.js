@@ -21,10 +21,16 @@ export function ownModel({ t, signal, send }, { lanes, onChange }) {
     } else if (!job) {
       [job, seen] = [jobView({ t, signal }, { lanes, inPasses: true, onStop: unload }), 0];
       working.replaceChildren(job.element);
-      if (lanes) queueMicrotask(() => working.scrollIntoView({ block: "nearest" }));
     }
-    job?.show(runner.events.slice(seen, (seen = runner.events.length)));
-    document.documentElement.toggleAttribute("data-own-run", Boolean(job && lanes));
+    const events = runner.events ?? [];
+    const fresh = events.slice(seen);
+    seen = events.length;
+    job?.show(fresh);
+    const isRacing = lanes && events.some(({ phase }) => phase === "running");
+    document.documentElement.toggleAttribute("data-own-run", isRacing);
+    if (fresh.some(({ phase, kind }) => phase || kind === "drafter")) {
+      working.scrollIntoView({ block: "nearest" });
+    }
   }
 
   async function look() {
@@ -76,6 +82,6 @@ export function ownModel({ t, signal, send }, { lanes, onChange }) {
     isAvailable: () => missing !== null && !runner.events,
     // Only a button that states a download starts one.
     label: (usual, withDownload = "download") =>
-      missing ? say(withDownload, { megabytes: Math.ceil(missing / 1e6) }) : usual,
+      missing ? say(withDownload, { megabytes: Math.max(missing / 1e6, 1) }) : usual,
   };
 }

@@ -14,7 +14,7 @@ export default function (view) {
   const file = () => new Blob([data.document], { type: "application/json" });
   const saveIt = () => download(file(), "draftlab-run.json");
   const testId = { "data-testid": data.provenance.source === "live" ? "save-own-run" : null };
-  const save = data.document && button(data.save, saveIt, "button", testId);
+  const save = data.document && button(data.save, saveIt, data.brief ? "quiet" : "button", testId);
   const remarks = data.remarks.map((remark) => el("p.remark", {}, remark));
   const outcome = el(
     "div.race-outcome",
