@@ -42,12 +42,13 @@ def main(options: Namespace, texts: Texts) -> int:
     installing.wait(options, texts)
     by_target = [*_try_each_target(pair_choice(options), texts)]
     trials = [trial for on_each_device in by_target for trial in on_each_device]
+    timed = [setup for trial in trials for setup in trial.setups]
     sound = [setup for trial in trials if not trial.differing for setup in trial.setups]
     chosen = [max(each, key=lambda trial: best_setup.gain(trial.setups)) for each in by_target]
     wins = [s for trial in chosen for s in trial.setups if s in sound and s.speedup >= CLEAR_WIN]
     best, served, is_kept = best_setup.winner(wins) if wins else None, chosen[0], True
     try:
-        best_setup.remember(replace(best_setup.remembered().including(sound), best=best))
+        best_setup.remember(replace(best_setup.remembered().including(timed), best=best))
     except OSError:
         note(texts.error(DraftlabError("cannot_write", path=best_setup.file())))
         is_kept = False

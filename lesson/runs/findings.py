@@ -45,11 +45,11 @@ def findings(run: Run, texts: Texts) -> list[Finding]:
 def remarks(run: Run, texts: Texts) -> list[str]:
     if not run.finished:
         return []
-    said = []
     if run.origin.is_a_browser:
-        seconds = {"plain": run.plain.seconds, "speculative": run.speculative.seconds}
-        said.append(texts("run.in_a_browser", **seconds))
-    elif reason := timing.loss_reason(run):
+        full = [texts("run.context_full")] if run.speculative.stop_reason == "context" else []
+        return [_browsers_clock(run, texts), *full]
+    said = []
+    if reason := timing.loss_reason(run):
         said.append(_loss(run, reason, texts))
     if outcome(run) == "unequal":
         plain, tokens = len(run.plain.tokens), len(run.speculative.tokens)
@@ -83,6 +83,14 @@ def settings(request: Request, texts: Texts) -> str:
 
 def short_name(model: str) -> str:
     return model.rstrip("/").rpartition("/")[2].removesuffix("-Instruct")
+
+
+def _browsers_clock(run: Run, texts: Texts) -> str:
+    said = texts("run.in_a_browser", plain=run.plain.seconds, speculative=run.speculative.seconds)
+    _, checking = timing.round_costs(run) or (0, 0)
+    if run.speculative.drafted and timing.gain(run) == "lost" and checking > 1.1:
+        said += " " + texts("run.slow_browser")
+    return said
 
 
 def _loss(run: Run, reason: timing.LossReason, texts: Texts) -> str:

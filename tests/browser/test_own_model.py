@@ -131,6 +131,21 @@ def test_a_server_without_models_offers_it_in_the_race_the_game_and_the_slides(v
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("prompt")).to_have_text("Say hello.", timeout=LONG)
     expect(page.locator(".badge")).to_have_text("Live")
+    page.get_by_role("heading").click()
+    page.keyboard.press("r")
+    expect(page.locator(".badge")).to_have_text("Recorded")
+
+    # A button that states no download starts none, even if another tab has removed the model.
+    page.add_init_script("if (location.host) sessionStorage['draftlab.model-in-memory'] = 1")
+    page.goto("./live")
+    expect(page.get_by_test_id("run-live")).to_have_text("Run live")
+    with page.context.new_page() as other:
+        other.goto("./live")
+        other.get_by_role("button", name="Remove the model").click()
+        expect(other.get_by_text("has been removed")).to_be_visible()
+    page.get_by_test_id("run-live").click()
+    expect(page.get_by_role("alert")).to_contain_text("no longer on this device", timeout=LONG)
+    expect(page.get_by_test_id("run-live")).to_contain_text("Download")
     assert len(asked) == downloaded
 
 
@@ -152,7 +167,9 @@ def test_a_device_without_the_memory_is_told_so_before_any_download(visit):
 
 
 def test_a_tab_that_died_of_it_says_so_once(visit):
-    died = "sessionStorage.once ??= sessionStorage['draftlab.model-in-memory'] = 'true'"
+    died = (
+        "if (location.host) sessionStorage.once ??= sessionStorage['draftlab.model-in-memory'] = 1"
+    )
     page = visit("live", script=died)
     expect(page.get_by_role("alert")).to_contain_text("ran short of memory")
     page.reload()

@@ -100,7 +100,7 @@ def test_the_last_slide_shows_the_take_home_address_and_the_first_the_servers():
 @pytest.mark.parametrize("flags", [[], ["--with-notes"]])
 def test_a_deck_s_notes_are_published_only_when_asked(tmp_path, monkeypatch, capsys, flags):
     built_from = []
-    monkeypatch.setattr(build, "build", lambda *given: built_from.append(given[-1]) or {})
+    monkeypatch.setattr(build, "build", lambda *given: built_from.append(given[2]) or {})
     monkeypatch.setattr(packages, "are_fetched", lambda: True)
     (deck := tmp_path / "deck.toml").write_text(
         '[[slide]]\nshow = "text"\ntitle = "Hi"\nnotes = "In the exam"'
@@ -130,7 +130,7 @@ def test_a_site_without_the_model_works_and_offers_none(
     assert "SmolLM2" not in (tmp_path / "licences" / "index.html").read_text("utf-8")
     for site in (exported, tmp_path):
         (pack,) = site.glob("app-*/screens/home-en.bin")
-        assert (b"step=own" in gzip.decompress(pack.read_bytes())) == (site == exported)
+        assert (b"live/live-form" in gzip.decompress(pack.read_bytes())) == (site == exported)
 
 
 def test_the_models_pieces_are_small_and_are_not_fetched_unasked(exported):

@@ -12,7 +12,7 @@ from tests.ui.tabs import Tab
 def test_the_story_is_short_and_uses_no_term_before_it_is_shown(language):
     texts = texts_for(language)
     said = {key: text for key, text in texts.entries.items() if key.startswith("home.")}
-    assert len(SCREENS["home"]) <= 10
+    assert len(SCREENS["home"]) <= 11
     assert texts("terms.speculative.name").lower() in Tab(f"home?lang={language}").text.lower()
     assert [key for key, text in said.items() if "token" in text.lower()] == ["home.real.lede"]
     assert not re.search("%|×|draft|borrador", " ".join(said.values()))

@@ -163,7 +163,9 @@ def _show_strip(beat: Beat, *, in_menu: bool) -> None:
         in_menu=in_menu,
         clock=clock(beat.deck, beat.slide, texts),
         mistake=mistake,
-        falls_back=beat.kind.runs_live and not in_menu and session.models_are_here(),
+        falls_back=beat.kind.runs_live
+        and not in_menu
+        and (session.models_are_here() or here().host.own_model == "ready"),
         recorded=beat.recorded,
         languages={c: texts_for(c)("language.name") for c in languages() if c != texts.language},
         scale=host.state.get("projector_scale"),

@@ -74,7 +74,8 @@ def _name(recorded: bool) -> str:
 
 def _current_game(session: LiveSession, recorded: bool) -> Game:
     """The tab keeps a game from its first turn on."""
-    if kept := session.read(_name(recorded), GAME_FORMAT.loads):
+    kept = session.read(_name(recorded), GAME_FORMAT.loads)
+    if kept and (kept.target != IN_A_BROWSER or here().host.own_model == "ready"):
         return kept
     unplugged = recorded or here().host.state.get("game_unplugged")
     target = session.choice.target if session.models_are_here() and not unplugged else None

@@ -106,7 +106,8 @@ def _explain_setup(pair: "Pair", shown: Shown) -> None:
     if pair.gains:
         prose.show(tag("p", escape(findings.chosen_device(pair.gains, texts)), css="aside"))
     drafter = shown.run.request.drafter
-    if shown.source == "live" and pair.setups and pair.setups[0].drafter == drafter:
+    ran_here = shown.source == "live" and shown.run.origin.target == pair.origin.target
+    if ran_here and pair.setups and pair.setups[0].drafter == drafter:
         prose.say(
             f"live.fastest.{'heads' if drafter in TRAINED else drafter}",
             "aside",

@@ -3,14 +3,15 @@ const STALL_SECONDS = { first: 15, longest: 120 };
 const RETRY_MILLISECONDS = 3000;
 
 // Resolves to {worker}, or to {failed}, which is "gone" or "unsupported". Until then, `tell` gets
-// ("starting", the share that has arrived) or ("offline").
-export async function startPython({ root, runtime, python: files }, module, tell) {
+// ("starting", the share that has arrived) or ("offline"). A `signal` ends it, as "stopped".
+export async function startPython({ root, runtime, python: files }, module, tell, signal) {
   let stallSeconds = STALL_SECONDS.first;
-  for (;;) {
+  while (!signal?.aborted) {
     const worker = new Worker(new URL("./site/worker.js", import.meta.url), { type: "module" });
     const failed = await new Promise((resolve) => {
       // This is for the worker's own script. Once that runs, it watches its downloads itself.
       const silence = setTimeout(resolve, 1000 * stallSeconds, "stalled");
+      signal?.addEventListener("abort", () => resolve("stopped"));
       worker.onerror = () => resolve("gone");
       worker.onmessage = ({ data }) => {
         clearTimeout(silence);
@@ -21,10 +22,11 @@ export async function startPython({ root, runtime, python: files }, module, tell
     });
     if (!failed) return { worker };
     worker.terminate();
-    if (failed === "gone" || failed === "unsupported") return { failed };
+    if (["gone", "unsupported", "stopped"].includes(failed)) return { failed };
     // A proxy that scans a whole file before passing it on is silent for long, and then delivers.
     if (failed === "stalled") stallSeconds = Math.min(2 * stallSeconds, STALL_SECONDS.longest);
     tell("offline");
     await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
   }
+  return { failed: "stopped" };
 }

@@ -51,14 +51,16 @@ export default function (view) {
     const label = t(`live.drafter.${fresh.ended ? "restart" : "check"}`);
     const needsOwn = fresh.own_game && !fresh.ended;
     check.textContent = needsOwn ? own.label(label) : label;
-    const takesOver = own && own.isHere() && !fresh.own_game && !fresh.rows.length;
+    const takesOver = own && own.mayStartUnasked() && !fresh.own_game && !fresh.rows.length;
     if (takesOver && !takingOver) send({ own: true, quiet: true });
     takingOver = takesOver;
     const waiting = fresh.waiting || takesOver || (needsOwn && !own.isAvailable());
     setAvailable(check, !waiting);
     offer.hidden = !own || Boolean(fresh.own_game) || takesOver || !own.isAvailable();
     if (own) offer.textContent = own.label(t("live.own.play"), "download_and_play");
-    restart.hidden = fresh.ended || waiting || !fresh.rows.length;
+    // Where the model cannot be used, starting again leads back to the recording.
+    const isStuck = needsOwn && !own.mayStartUnasked();
+    restart.hidden = fresh.ended || waiting || !(fresh.rows.length || isStuck);
     const rows = fresh.rows.map((tokens, index) => wordRow(t, index + 1, tokens));
     const rates = ["you", "model"].map((who, index) => {
       const rate = fresh.rates[index];

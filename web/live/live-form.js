@@ -113,7 +113,7 @@ export default function (view) {
   }
 
   function drawForServer() {
-    const { download } = data.pairs[form.pair];
+    const { download } = data.pairs[data.brief ? 0 : form.pair];
     const gigabytes = download / 1e9;
     run.textContent = download ? t("live.form.download", { gigabytes }) : t("live.form.run");
     setAvailable(run, !data.running);

@@ -3,24 +3,33 @@ import { startPython } from "../host/python-worker.js";
 import { keep, recall } from "../host/storage.js";
 
 const IDLE_MILLISECONDS = 180_000; // after which its memory is given back
-let loaded = null; // {ready, worker, end}
+const FAULTS_OF_THE_DEVICE = ["no_memory", "failed", "unsupported"];
+let loaded = null; // {ready, ended, end, starting, worker, isReady}
 let idle;
 
-// `events` are the running job's, or null. It sends "change" when they do.
-export const runner = Object.assign(new EventTarget(), { events: null, isKept: true });
-
 // A phone ends a tab that takes too much memory, and reloads it without a "pagehide".
-export const diedLastTime = Boolean(recall("model-in-memory"));
+const died = Boolean(recall("model-in-memory"));
 const noteInMemory = (is) => keep("model-in-memory", is || null);
 const isBusy = () => Boolean(loaded && (runner.events || !loaded.isReady));
 addEventListener("pagehide", () => noteInMemory(false));
 // One that is out of sight is often ended for other reasons.
 document.addEventListener("visibilitychange", () => noteInMemory(!document.hidden && isBusy()));
 
+// It sends "event" for each of a job's events, and "settled" once the model has come or gone.
+export const runner = Object.assign(new EventTarget(), {
+  events: null, // of the running job
+  news: died ? { trouble: "died" } : null, // how the last one ended, until a view has said so
+  isTrusted: !died, // to start without being asked
+  isKept: true, // whether the browser has stored what was downloaded
+  isLoaded: () => Boolean(loaded?.isReady),
+});
+export const announce = (name) => runner.dispatchEvent(new Event(name));
+
 function report(event) {
-  if (event.isKept === false) runner.isKept = false;
-  runner.events?.push(event);
-  runner.dispatchEvent(new Event("change"));
+  runner.isKept = event.isKept ?? runner.isKept;
+  if (!runner.events) return;
+  runner.events.push(event);
+  announce("event");
 }
 
 // Resolves to what model.js or export/model_host.py answers, or to {trouble}.
@@ -35,23 +44,22 @@ function call(worker, name, argument) {
   });
 }
 
-export function load(where) {
-  clearTimeout(idle);
+// It downloads no more than the `agreed` bytes.
+export function load(where, agreed = 0) {
   if (loaded) return loaded.ready;
-  const mine = (loaded = {});
+  const mine = (loaded = { starting: new AbortController() });
   async function start() {
     const tell = (phase) =>
       report({ kind: "phase", phase: phase === "offline" ? phase : "python" });
-    const { worker, failed } = await startPython(where, "export.model_host", tell);
-    if (failed) return { trouble: failed };
-    if (loaded !== mine) return worker.terminate();
-    mine.worker = worker;
-    return call(worker, "loadModel", { root: where.root, model: where.model });
+    const started = await startPython(where, "export.model_host", tell, mine.starting.signal);
+    if (started.failed) return { trouble: started.failed };
+    mine.worker = started.worker;
+    return call(mine.worker, "loadModel", { root: where.root, model: where.model, agreed });
   }
   noteInMemory(true);
   mine.ended = new Promise((resolve) => (mine.end = resolve));
-  return (mine.ready = Promise.race([start(), mine.ended]).then((outcome) => {
-    mine.isReady = true;
+  return (mine.ready = Promise.race([mine.ended, start()]).then((outcome) => {
+    mine.isReady = !outcome.trouble;
     if (loaded === mine && !runner.events) rest(outcome);
     return outcome;
   }));
@@ -59,29 +67,34 @@ export function load(where) {
 
 function rest({ trouble }) {
   noteInMemory(false);
+  if (FAULTS_OF_THE_DEVICE.includes(trouble)) runner.isTrusted = false;
   if (trouble) unload();
-  else idle = setTimeout(unload, IDLE_MILLISECONDS);
+  else idle = setTimeout(() => (unload(), announce("settled")), IDLE_MILLISECONDS);
 }
 
 // This is also how a job is stopped, since a worker that is computing reads no message.
-export function unload() {
+export function unload(why = "stopped") {
+  clearTimeout(idle);
+  loaded?.end({ trouble: why });
+  loaded?.starting.abort();
   loaded?.worker?.terminate();
-  loaded?.end({ trouble: "stopped" });
   loaded = null;
   noteInMemory(false);
 }
 
 // Without a request, it only loads the model.
-export async function perform(where, request) {
+export async function perform(where, request, agreed) {
+  clearTimeout(idle);
   runner.events = [];
   report({ kind: "phase", phase: "python" });
-  let outcome = await load(where);
+  let outcome = await load(where, agreed);
   if (request && !outcome.trouble) {
     noteInMemory(true);
     const answered = call(loaded.worker, "useModel", JSON.stringify(request));
     outcome = await Promise.race([answered, loaded.ended]);
   }
-  runner.events = null;
+  Object.assign(runner, { events: null, news: outcome });
+  runner.isTrusted ||= !outcome.trouble;
   rest(outcome);
   return outcome;
 }

@@ -3,7 +3,7 @@ import { findRuntime } from "../host/runtime.js";
 import { missingBytes, removeModel } from "../host/site/model-store.js";
 import { button, el, noticeLine } from "../kit/dom.js";
 import { jobView } from "./job-view.js";
-import { diedLastTime, load, perform, runner, unload } from "./model-runner.js";
+import { announce, load, perform, runner, unload } from "./model-runner.js";
 
 // `onChange` is called when `label`, `isHere` or `isAvailable` may have changed. `element` goes
 // where a job is to be seen, and `removal` wherever there is room.
@@ -11,7 +11,7 @@ export function ownModel({ t, signal, send }, { lanes, onChange }) {
   const say = (key, values) => t(`live.own.${key}`, values);
   const [trouble, tell] = noticeLine();
   const [preparing, working] = [el("div"), el("div")];
-  const removal = button("", remove, "quiet", { hidden: "" });
+  const removal = button(say("remove"), remove, "quiet", { hidden: "" });
   let [where, missing, job, seen] = [null, null, null, 0];
 
   function follow() {
@@ -19,7 +19,7 @@ export function ownModel({ t, signal, send }, { lanes, onChange }) {
       job = null;
       working.replaceChildren();
     } else if (!job) {
-      [job, seen] = [jobView({ t, signal }, { lanes, inPasses: true, onStop: unload }), 0];
+      [job, seen] = [jobView({ t, signal }, { lanes, inPasses: true, onStop: () => unload() }), 0];
       working.replaceChildren(job.element);
     }
     const events = runner.events ?? [];
@@ -34,44 +34,56 @@ export function ownModel({ t, signal, send }, { lanes, onChange }) {
   }
 
   async function look() {
-    missing = await missingBytes(where);
-    const total = where.model.pieces.reduce((sum, size) => sum + size);
-    removal.hidden = missing === total;
-    removal.textContent = say("remove");
+    const toFetch = await missingBytes(where);
+    removal.hidden = toFetch === where.model.pieces.reduce((sum, size) => sum + size);
+    missing = runner.isLoaded() ? 0 : toFetch;
     if (!signal.aborted) onChange();
   }
 
   async function remove() {
-    unload();
+    unload("abandoned");
     await removeModel(where.root);
     tell(say("removed"), false);
     await look();
   }
 
+  // Whichever view is on the screen does this, since the one that began the job may have gone.
+  function tellNews() {
+    const { problem, trouble } = runner.news ?? {};
+    if (problem) tell(problem);
+    else if (trouble && trouble !== "abandoned") {
+      const isResumable = runner.isKept && ["stopped", "offline"].includes(trouble) && missing;
+      tell(`${say(trouble)} ${isResumable ? say("resumable") : ""}`, trouble !== "stopped");
+    } else if (runner.news && !runner.isKept) tell(say("not_kept"), false);
+    runner.news = null;
+  }
+
   // Resolves as `send` does. Python gets `more` and the model's answer.
   async function run(request, more = {}) {
     tell(null);
-    const performed = perform(where, request && { ...request, language: t.language });
+    const performed = perform(where, request && { ...request, language: t.language }, missing);
     onChange();
     const { problem, trouble, ...answer } = await performed;
-    if (problem || trouble) tell(problem ?? say(trouble), trouble !== "stopped");
-    else if (!runner.isKept) tell(say("not_kept"), false);
     const refusal = problem || trouble ? null : await send({ ...more, ...answer });
-    runner.dispatchEvent(new Event("change")); // only now, so that the old run is not seen again
-    runner.dispatchEvent(new Event("over"));
+    announce("settled"); // only now, so that the old run is not seen again
     return refusal;
   }
 
-  runner.addEventListener("change", follow, { signal });
-  runner.addEventListener("over", () => where && look(), { signal });
+  async function settle() {
+    follow();
+    if (where) await look();
+    if (!signal.aborted) tellNews();
+  }
+
+  runner.addEventListener("event", follow, { signal });
+  runner.addEventListener("settled", settle, { signal });
   signal.addEventListener("abort", () => document.documentElement.removeAttribute("data-own-run"));
   follow();
-  if (diedLastTime && !runner.events) tell(say("died"));
   findRuntime(preparing, t, signal, "model").then(async (found) => {
     if (signal.aborted) return;
     where = found;
-    await look();
-    if (!missing && !diedLastTime) load(where); // so that a press is answered at once
+    await settle();
+    if (!missing && runner.isTrusted) load(where); // so that a press is answered at once
   });
 
   return {
@@ -79,6 +91,7 @@ export function ownModel({ t, signal, send }, { lanes, onChange }) {
     removal,
     run,
     isHere: () => missing === 0,
+    mayStartUnasked: () => missing === 0 && runner.isTrusted && !runner.events,
     isAvailable: () => missing !== null && !runner.events,
     // Only a button that states a download starts one.
     label: (usual, withDownload = "download") =>

@@ -27,12 +27,19 @@ export const keepPiece = async (root, address, content) =>
   (await transact(root, "readwrite", (all) => all.put(content, address))) !== null;
 export const removeModel = (root) => transact(root, "readwrite", (all) => all.clear());
 
-// How many bytes are still to be downloaded. The pieces of an earlier export are removed.
-export async function missingBytes({ root, model }) {
-  const kept = (await transact(root, "readonly", (all) => all.getAllKeys())) ?? [];
-  for (const old of kept.filter((address) => !address.startsWith(root + model.folder))) {
-    await transact(root, "readwrite", (all) => all.delete(old));
+const addresses = async (root) =>
+  (await transact(root, "readonly", (all) => all.getAllKeys())) ?? [];
+
+export async function removeOtherModels({ root, model }) {
+  for (const address of await addresses(root)) {
+    if (address.startsWith(root + model.folder)) continue;
+    await transact(root, "readwrite", (all) => all.delete(address));
   }
+}
+
+// That are still to be downloaded.
+export async function missingBytes({ root, model }) {
+  const kept = await addresses(root);
   const isMissing = (_, number) => !kept.includes(`${root}${model.folder}${number}.bin`);
   return model.pieces.filter(isMissing).reduce((sum, size) => sum + size, 0);
 }

@@ -1,6 +1,6 @@
 // In the worker: brings the model's pieces into the memory of its kernel. See export/model.py.
 import { unpacked } from "./files.js";
-import { keepPiece, keptPiece } from "./model-store.js";
+import { keepPiece, keptPiece, removeOtherModels } from "./model-store.js";
 
 const download = fetch.bind(self); // before worker.js replaces it
 const PIECE_SECONDS = 120;
@@ -12,11 +12,11 @@ const ROWS_AT_ONCE = 16;
 export class Trouble extends Error {}
 
 // Resolves to {memory, described} for models/browser/pair.py. `report` gets a job's events.
-export async function loadModel({ root, model }, report) {
+export async function loadModel({ root, model, agreed }, report) {
   const memory = allocate(model.bytes + SPARE_BYTES); // first, so that no download is in vain
   const bytes = new Uint8Array(memory.buffer);
   const total = model.pieces.reduce((sum, size) => sum + size);
-  let [done, free, isKept] = [0, 0, true];
+  let [done, fetched, free, isKept] = [0, 0, 0, true];
 
   // Puts it at `free`, and resolves to that part of the memory.
   async function piece(number) {
@@ -30,8 +30,10 @@ export async function loadModel({ root, model }, report) {
     }
     if (kept) put(new Uint8Array(kept));
     else {
-      report({ kind: "download", done, total });
+      if ((fetched += model.pieces[number]) > agreed) throw new Trouble("not_here");
+      report({ kind: "download", done, total, isKept });
       await fetchInto(address, put);
+      await removeOtherModels({ root, model }); // only now is this one known to be the newest
       isKept &&= await keepPiece(root, address, new Blob([bytes.subarray(free, end)]));
     }
     done += model.pieces[number];
