@@ -189,6 +189,7 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     parser = command("grade", grade.main)
     parser.option("path", "submissions", type=Path, metavar="PATH")
     parser.option("--csv", type=Path, metavar="FILE")
+    parser.option("--gradebook", type=Path, metavar="FILE")
     parser.option("--gradescope", type=Path, metavar="FILE")
     parser.number("--seconds", limits.GRADING_SECONDS, default=10)
 
@@ -198,5 +199,6 @@ def parse(arguments: Sequence[str], texts: Texts) -> argparse.Namespace:
     parser.address("--take-home", default=argparse.SUPPRESS)
     parser.option("--deck", type=Path, default=argparse.SUPPRESS, metavar="FILE")
     parser.option("--with-notes", action="store_true")
+    parser.option("--scorm", type=Path, metavar="FILE")
     parser.option("--no-model", action="store_true")
     return main.read(arguments)

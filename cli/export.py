@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from cli.browser_model import prepared_model
-from cli.terminal import note, say, say_json
+from cli.terminal import check_writable, explained, note, say, say_json
+from lesson.downloads import SCORM_PACKAGE
 from lesson.texts import Texts
 from server.take_home import take_home
 from sim.errors import DraftlabError
@@ -22,6 +23,8 @@ def main(options: Namespace, texts: Texts) -> int:
         deck = own_deck.read(options.deck)
         source = own_deck.source_of(options.deck)
         deck_source = published_deck.for_publishing(source, with_notes=options.with_notes)
+    if options.scorm:
+        check_writable(options.scorm)
     with folder.claimed(options.folder):
         if not packages.are_fetched():
             note(texts("cli.export.fetching"))
@@ -31,6 +34,9 @@ def main(options: Namespace, texts: Texts) -> int:
         note(texts("cli.export.building"))
         site = build.build(address, leave_with, deck_source, model)
         folder.replace_site(options.folder, site)
+    if options.scorm:
+        with explained("cannot_write", options.scorm):
+            options.scorm.write_bytes(site[SCORM_PACKAGE])
     if deck and any(slide.notes for slide in deck.slides):
         note(texts("cli.export.notes_public" if options.with_notes else "cli.export.notes_private"))
     if deck:

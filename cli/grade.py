@@ -1,4 +1,4 @@
-"""`draftlab grade`: homework, from one file or a folder of them."""
+"""`draftlab grade`: homework, from one file, a folder or a zip file."""
 
 import os
 import signal
@@ -7,18 +7,18 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 
 from tqdm import tqdm
 
-from cli.grading import files, reports, runtime
+from cli.grading import folder, runtime
 from cli.grading.sandbox import Sandbox
-from cli.grading.scoring import Grade, Marker, Part
-from cli.grading.students import students
 from cli.terminal import check_writable, explained, note, say, say_json, say_table, write_file
-from lesson.exercises import homework
 from lesson.exercises.homework import Submission
 from lesson.exercises.marking import Code
+from lesson.grading import files, reports
+from lesson.grading.archive import File
+from lesson.grading.batch import Batch
+from lesson.grading.scoring import Grade, Marker, Part
 from lesson.texts import Texts
 from sim.errors import DraftlabError
 
@@ -28,14 +28,16 @@ Work = Mapping[str, Submission | Code]  # by file
 
 
 def main(options: Namespace, texts: Texts) -> int:
-    outputs = [path for path in (options.csv, options.gradescope) if path]
-    found, links = files.listed(options.path, leaving_out=outputs)
-    for path in outputs:
-        check_writable(path)
-    handed_in = _handed_in(found, options, texts)
-    grades, work = _opened(handed_in, students(found), texts)
-    skipped = [name for name in found if not files.kind_of(name)]
-    for why, names in {"skipped": skipped, "link": links}.items():
+    outputs = [path for path in (options.csv, options.gradebook, options.gradescope) if path]
+    with folder.listed(options.path, leaving_out=outputs) as (found, links):
+        for path in outputs:
+            check_writable(path)
+        batch = Batch(_handed_in(found, options, texts), texts)
+    grades, work = batch.grades, batch.work
+    if options.gradebook and not reports.platform_of([*grades.values()]):
+        raise DraftlabError("no_gradebook", path=options.path)
+    unowned = [name for name, each in grades.items() if options.gradebook and not each.owner]
+    for why, names in {"skipped": batch.skipped, "link": links, "unowned": unowned}.items():
         for name in names:
             note(texts(f"cli.grade.{why}", file=name))
 
@@ -56,19 +58,21 @@ def main(options: Namespace, texts: Texts) -> int:
     if due:
         note(texts("cli.grade.interrupted", count=len(done), total=len(grades)))
     if options.json:
-        keys = ("file", "student", "score", "max_score", "feedback")
-        rows = [{key: getattr(each, key) for key in keys} for each in done]
-        say_json({"submissions": rows, "skipped": skipped + links, "not_graded": due})
+        left_out = {"skipped": batch.skipped + links, "superseded": batch.superseded}
+        say_json({"submissions": [*map(reports.as_row, done)], **left_out, "not_graded": due})
     elif done:
         _say(done, texts)
     if options.csv and done:
         save_csv()
+    if options.gradebook and done:
+        with explained("cannot_write", options.gradebook):
+            options.gradebook.write_bytes(reports.for_gradebook([*grades.values()], texts))
     if options.gradescope and done:
         write_file(options.gradescope, reports.for_gradescope(done[0]))
     return _INTERRUPTED if due else 0
 
 
-def _handed_in(found: Mapping[str, Path], options: Namespace, texts: Texts) -> Mapping[str, Path]:
+def _handed_in(found: Mapping[str, File], options: Namespace, texts: Texts) -> Mapping[str, File]:
     handed_in = {name: file for name, file in found.items() if files.kind_of(name)}
     if options.gradescope:  # a student may upload the notebook beside the submission
         whole = {name: file for name, file in handed_in.items() if files.kind_of(name) == "json"}
@@ -80,27 +84,7 @@ def _handed_in(found: Mapping[str, Path], options: Namespace, texts: Texts) -> M
             refusal = Grade("", "", 0, [], [texts.error(error)])
             write_file(options.gradescope, reports.for_gradescope(refusal))
         raise error
-    return handed_in
-
-
-def _opened(
-    handed_in: Mapping[str, Path], owners: Mapping[str, str], texts: Texts
-) -> tuple[dict[str, Grade], Work]:
-    """A grade for every file, final where it cannot be read, and the work in the others."""
-    grades, work, cases = {}, {}, {}
-    for name, file in handed_in.items():
-        grades[name] = grade = Grade(name, owners.get(name, ""), files.points_for(name))
-        try:
-            work[name] = content = files.read(file)
-        except DraftlabError as error:
-            grade.remarks, grade.is_graded = [texts.error(error)], True
-            continue
-        if isinstance(content, Submission):
-            grade.student, cases[name] = content.name, homework.case_of(content.name)
-    for name, case in cases.items():
-        if twin := next((other for other in cases if other != name and cases[other] == case), None):
-            grades[name].remarks.append(texts("cli.grade.same_name", file=twin))
-    return grades, work
+    return handed_in | {name: file for name, file in found.items() if not files.kind_of(name)}
 
 
 def _grade(work: Work, marker: Marker, keep: Callable[[str, list[Part]], None]) -> None:
@@ -111,7 +95,7 @@ def _grade(work: Work, marker: Marker, keep: Callable[[str, list[Part]], None]) 
 
     def parts_of(name: str) -> list[Part]:
         with closing(Sandbox(ready, cancelled)) as sandbox:
-            return marker.parts(work[name], sandbox)
+            return [step(sandbox) for step in marker.steps(work[name])]
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     pool = ThreadPoolExecutor(min(cores or 1, _MOST_AT_ONCE))

@@ -24,7 +24,16 @@ _POLICY = (
     "form-action 'none'"
 )
 # Of site.toml.
-_BEFORE_THE_LESSON = ("link.offline", "needs.host", "needs.browser", "too_much", "votes_not_stored")
+_BEFORE_THE_LESSON = (
+    "link.offline",
+    "needs.host",
+    "needs.browser",
+    "too_much",
+    "votes_not_stored",
+    "platform.absent",
+    "platform.not_saved",
+    "platform.left_out",
+)
 
 
 def folder_of(path: str, language: str) -> str:
@@ -32,34 +41,44 @@ def folder_of(path: str, language: str) -> str:
     return "".join(f"{part}/" for part in (language * (language != FALLBACK), path) if part)
 
 
+def flat_name(path: str) -> str:
+    """Of a page's document in a SCORM package."""
+    return f"{path or 'index'}.html"
+
+
 @dataclass(frozen=True)
 class Documents:
     settings: Json  # for web/host/site/start.js
     address: str | None  # of the site, if it is known
+    flat: bool = False  # for a SCORM package, where every document is a file at the root
 
     def page(self, page: Page, language: str, markup: str) -> str:
         """`markup` is the prose of its first screen."""
         texts = texts_for(language, True)
-        up = _up(page.path, language)
+        up, path_of = self._up(page.path, language), flat_name if self.flat else str
         settings = self.settings | {
-            "path": page.path,
+            "path": path_of(page.path),
             "up": up,
             "language": language if language != FALLBACK else None,
-            "pages": {each.path: each.name for each in PAGES.values()},
+            "pages": {path_of(each.path): each.name for each in PAGES.values()},
             "texts": {code: _early_texts(texts_for(code, True)) for code in languages()},
             "fallback": FALLBACK,
         }
-        script = _sources("appearance.js", "site/start.js")
+        platform = ["site/platform-start.js"] if self.flat else []
+        script = _sources("appearance.js", *platform, "site/start.js")
         title = texts("site.title") if page.name == "home" else frame.title(page.name, texts)
         about = texts(f"site.about.{page.name}")
-        head = (
-            *self._head(page.path, texts, title, about, script),
+        installable = [
             _void("link", rel="manifest", href=f"{up}manifest.json"),
             _void("link", rel="apple-touch-icon", href=f"{up}icon-192.png"),
+        ]
+        head = (
+            *self._head(page.path, texts, title, about, script),
+            *([] if self.flat else installable),
             tag("style", styles.theme()),
             tag("noscript", *self._stylesheets(up)),
         )
-        if page.name not in READABLE:
+        if self.flat or page.name not in READABLE:
             markup = _prose(title, about, texts("site.needs.scripts"))
         body = (
             tag("noscript", _plain(markup, page.path, texts)),
@@ -74,9 +93,12 @@ class Documents:
         """A document that is the same with or without scripts."""
         texts, script = texts_for(language, True), _sources("appearance.js")
         head = self._head(path, texts, f"{title} · Draftlab", texts("site.about.home"), script)
-        sheets = self._stylesheets(_up(path, language))
-        body = _plain(
-            tag("div", tag("h1", escape(title)), markup, css="dl"), path, texts, translated
+        sheets = self._stylesheets(self._up(path, language))
+        body = tag("div", tag("h1", escape(title)), markup, css="dl")
+        body = (
+            tag("main", body, css="plain-page")
+            if self.flat
+            else _plain(body, path, texts, translated)
         )
         return _document(language, (*head, *sheets, tag("script", script)), [body])
 
@@ -108,6 +130,9 @@ class Documents:
             _void("meta", name="generator", content=f"Draftlab {self.settings['app']}"),
             _void("link", rel="icon", href=f"data:image/svg+xml;base64,{icon}"),
         ]
+
+    def _up(self, path: str, language: str) -> str:
+        return "./" if self.flat else _up(path, language)
 
     def _stylesheets(self, up: str) -> list[str]:
         return [_void("link", rel="stylesheet", href=up + s) for s in self.settings["styles"]]

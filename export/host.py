@@ -9,6 +9,7 @@ from export.classroom import StoredClassroom
 from lesson import ASSETS
 from lesson.classroom import deck_file
 from lesson.classroom.deck import Deck
+from lesson.progress.report import Report, report
 from lesson.serving.log_summary import SUMMARY_FORMAT
 from lesson.serving.server_log import LogReader
 from pages import SCREENS
@@ -45,11 +46,18 @@ class SiteTab:
             take_home=asked["take_home"],
             in_browser=True,
             deck=_own_deck(),
+            in_platform=asked["in_platform"],
             own_model="ready" if asked["has_model"] else None,
         )
         with room.opened(asked["votes"]):
             parts = frame.respond_or_apologise(host, SCREENS, asked["message"])
-        return json.dumps({"parts": parts, "query": [*host.query.items()], "votes": room.news})
+        answer = {"parts": parts, "query": [*host.query.items()], "votes": room.news}
+        return json.dumps(answer | {"report": self._report() if host.in_platform else None})
+
+    def _report(self) -> Report | None:
+        """What the platform has stays as it is until the learner has done something."""
+        store = self.state.get("progress")
+        return report(store.progress) if store and store.unsaved else None
 
 
 @dataclass

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from export import bundles, packages, tools
+from export import bundles, packages, sandbox, tools
 from export.tools import Files
 from lesson import ASSETS, WEB
 
@@ -22,6 +22,12 @@ PYODIDE_FILES = (
     "pyodide.asm.wasm",
     "pyodide-lock.json",
     "python_stdlib.zip",
+)
+# All of Draftlab that is beside a student's code when it is graded.
+SANDBOXED = (
+    "sim/**/*.py",
+    "lesson/__init__.py",
+    *(f"lesson/exercises/{name}.py" for name in ("__init__", "calling", "needed", "statements")),
 )
 _HERE = Path(__file__).parent
 _PRECOMPILE = WEB / "host" / "site" / "precompile.mjs"
@@ -39,13 +45,15 @@ _UNUSED_IN_WHEELS = re.compile(
 )
 _LESSON = ("lesson/**/*.py", "models/*.py", "pages/*.py", "sim/**/*.py", "ui/**/*.py")
 _MODEL = ("models/browser/*.py", "models/heads/*.py", "models/backends/kv_cache.py")
-_HOSTS = ("export/__init__.py", "export/classroom.py", "export/host.py", "export/model_host.py")
+_HOSTS = ("export/__init__.py", "export/classroom.py", "export/host.py", "export/*_host.py")
 _SHOWN_AS_SOURCE = ("sim/loop.py", "sim/rule.py", "sim/textbook.py")
 
 
 def python_files() -> Files:
-    """With the code editor. They change only with the pins, so a browser keeps them for long."""
-    return _cached("python", {}, lambda: _python_files() | bundles.editor())
+    """With the code editor and the grader's sandbox. A browser can keep them for long."""
+    exercise = tools.compressed(tools.zipped(tools.read(ASSETS.parent, *SANDBOXED)))
+    files = _cached("python", {}, lambda: _python_files() | bundles.editor())
+    return files | {"exercise.bin": exercise, "sandbox.html": sandbox.document()}
 
 
 def python_is_cached() -> bool:
@@ -53,7 +61,7 @@ def python_is_cached() -> bool:
 
 
 def server_archive() -> bytes:
-    """Its browsers run only the exercise and the model. As source, which needs no Node.js."""
+    """For the exercise, the model and the grader. As source, which needs no Node.js."""
     modules = ("lesson/**/*.py", "models/*.py", "sim/**/*.py", "ui/live/*.py", *_MODEL, *_HOSTS)
     data = ("assets/texts/*/*.toml", "assets/runs/guessing*.json")
     return tools.compressed(tools.zipped(tools.read(ASSETS.parent, *modules, *data)))

@@ -27,11 +27,15 @@ def digest(files: Files) -> str:
     return hashlib.sha256(json.dumps(named).encode()).hexdigest()[:12]
 
 
-def zipped(files: Files) -> bytes:
-    """Uncompressed and undated, so that equal files give equal bytes."""
+def zipped(files: Files, *, deflated: bool = False) -> bytes:
+    """Undated, so that equal files give equal bytes. A script in it can be run."""
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name])
+            entry = zipfile.ZipInfo(name)
+            if deflated:  # it is for other programs to unpack
+                entry.compress_type = zipfile.ZIP_DEFLATED
+                entry.external_attr = (0o100755 if files[name][:2] == b"#!" else 0o100644) << 16
+            archive.writestr(entry, files[name])
     return stream.getvalue()
 
 

@@ -46,5 +46,6 @@ PART_TWO = (
 )
 PARTS = {"one": PART_ONE, "two": PART_TWO}
 COURSE = (*PART_ONE, *PART_TWO)  # each leads on to the next, and they are numbered from 1
-OTHERS = tuple(map(Page, ("explainer", "glossary", "review", "progress", "teach")))
+FOR_INSTRUCTORS = ("prepare", "teach")
+OTHERS = tuple(map(Page, ("explainer", "glossary", "review", "progress", *FOR_INSTRUCTORS)))
 PAGES = {page.name: page for page in (*COURSE, *OTHERS)}

@@ -6,7 +6,7 @@ from lesson.course import COURSE, PARTS
 from lesson.progress import skills
 from lesson.progress.record import PROGRESS_FORMAT, Progress
 from ui import progress_store
-from ui.drawing import Action, current_texts
+from ui.drawing import Action, current_texts, here
 from ui.inputs import Inputs
 from ui.kit import files, prose
 from ui.kit.prose import link, tag
@@ -15,7 +15,8 @@ from ui.kit.views import view
 
 
 def overview(step: Step) -> None:
-    step.introduce()
+    in_platform = here().host.in_platform
+    step.introduce("progress.in_platform" if in_platform else None)
     progress = progress_store.progress()
     parts = (_part(name, progress) for name in PARTS)
     counts = {"answers": len(progress.answers), "cards": len(progress.cards)}
@@ -23,6 +24,8 @@ def overview(step: Step) -> None:
         tag("div", *parts, css="side-by-side"),
         prose.paragraph("progress.page.counts", None, **counts),
     )
+    if in_platform:  # where a first attempt must not be replaced
+        return
     files.file_buttons("progress.files", PROGRESS_FORMAT, progress, _add, lasting=True)
     view("course/reset", texts=["progress.reset"], on_action=_reset_or_restore)
 

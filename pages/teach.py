@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from lesson.questions.bets import TOKENS_CHECKED
-from ui.classroom import deck, handout, menu, presenter, slides
+from ui.classroom import deck, handout, menu, on_paper, presenter, slides
 from ui.classroom.deck import VOTING_TWICE, Kind, Kinds
 from ui.classroom.slides import figure, live_run
 from ui.classroom.votes import show_poll
@@ -105,6 +105,8 @@ _VIEWS: dict[str, Callable[[Kinds], None]] = {
     "presenter": presenter.show,
     "preview": partial(deck.present, menu=menu.show, preview=True),
     "handout": handout.show,
+    "notes": on_paper.notes,
+    "print": on_paper.slides,
 }
 
 

@@ -17,6 +17,7 @@ from server.web import explained, json_body, texts_of
 from sim.errors import DraftlabError
 
 ROUTE = "lesson-python"
+_KINDS = {"js": "text/javascript", "html": "text/html"}
 _AS_IT_IS = {"Content-Encoding": "identity"}  # or Streamlit would compress it again for each phone
 
 
@@ -110,5 +111,5 @@ async def _file(request: Request) -> Response:
     await run_in_threadpool(RUNTIME.load_if_cached)  # a tab may have outlived a restart
     if (file := RUNTIME.files.get(path := request.path_params["path"])) is None:
         return Response(status_code=404)
-    kind = "text/javascript" if path.endswith(".js") else "application/octet-stream"
+    kind = _KINDS.get(path.rpartition(".")[2], "application/octet-stream")
     return Response(file, media_type=kind, headers=FOR_GOOD)

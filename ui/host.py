@@ -74,6 +74,7 @@ class Host:
     addresses: Callable[[], list[str]] = list  # where others find the lesson, likeliest first
     take_home: str | None = None  # the address that a class is left with, if not one of those
     in_browser: bool = False  # there is no server, so no phone can join and nothing is uploaded
+    in_platform: bool = False  # it is a SCORM package, and the platform keeps the progress
     deck: Deck | None = None  # the instructor's own
     deck_problem: DraftlabError | None = None  # why the latest change to it is not in use
     # Whether browsers can get the model that runs in them, or this visitor can have it prepared.

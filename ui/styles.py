@@ -6,7 +6,18 @@ from functools import cache
 from lesson import WEB
 
 # A later layer outranks an earlier one, whatever their selectors.
-LAYERS = ("kit", "stage", "live", "course", "theory", "serving", "story", "classroom", "host")
+LAYERS = (
+    "kit",
+    "stage",
+    "live",
+    "course",
+    "theory",
+    "serving",
+    "story",
+    "classroom",
+    "grading",
+    "host",
+)
 
 
 @cache

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from export import packages, tools
-from export.runtime import PYODIDE_FILES, compiled
+from export.runtime import PYODIDE_FILES, SANDBOXED, compiled
 from export.tools import Files
 from lesson import ASSETS, WEB
 from models.folders import cache_folder
@@ -28,11 +28,6 @@ _DENO_PLATFORMS = {
 _STDLIB = "python_stdlib.zip"
 # Of PYODIDE_FILES, one after another.
 PYODIDE_SHA256 = "954eb75d95b607e94a2f40fafc7d7d7eaa76f66de95f99239ab7ed9ce89f348a"
-_MODULES = (
-    "sim/**/*.py",
-    "lesson/__init__.py",
-    *(f"lesson/exercises/{name}.py" for name in ("__init__", "calling", "needed", "statements")),
-)
 
 
 @dataclass(frozen=True)
@@ -44,7 +39,7 @@ class Runtime:
 def prepare(announce: Callable[[], None]) -> Runtime:
     """`announce` is called if there is something to fetch or to compile, which takes a while."""
     script = {SCRIPT: (WEB / "course" / "exercise" / SCRIPT).read_bytes()}
-    modules = tools.read(ASSETS.parent, *_MODULES)
+    modules = tools.read(ASSETS.parent, *SANDBOXED)
     pins = {PYODIDE_SHA256: packages.WHEELS.read_bytes()}
     home, name = cache_folder().absolute() / "grader", tools.digest(script | modules | pins)
     program = "deno.exe" if sys.platform == "win32" else "deno"

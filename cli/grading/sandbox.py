@@ -13,10 +13,10 @@ from contextlib import suppress
 import psutil
 
 from cli.grading.runtime import SCRIPT, Runtime
+from lesson.grading.scoring import GIGABYTES, StoppedError
 from sim.errors import DraftlabError
 
-GIGABYTES = 1  # for Python. Deno does not limit the rest, so that is watched
-_MOST_BYTES_IN_ALL = (GIGABYTES + 1) * 2**30
+_MOST_BYTES_IN_ALL = (GIGABYTES + 1) * 2**30  # Deno limits only Python's, so the rest is watched
 _LONGEST_ANSWER = 8_000_000
 _LOOK_EVERY = 0.05
 # Code that waits for ever uses no processor time. Even a very busy machine gives more than this.
@@ -29,10 +29,6 @@ _OPTIONS = (
 )
 
 
-class StoppedError(Exception):
-    """Its argument is "timeout", "memory" or "crashed"."""
-
-
 class Sandbox:
     def __init__(self, runtime: Runtime, cancelled: threading.Event) -> None:
         self._runtime, self._cancelled = runtime, cancelled
@@ -43,6 +39,9 @@ class Sandbox:
         if not self._child:
             self._start()
         self._limit = self._used() + seconds
+
+    def foresee(self, request: str) -> None:
+        """This one can be waited for, so it is asked only what is needed."""
 
     def ask(self, request: str) -> str:
         assert self._child

@@ -55,8 +55,12 @@ def mark(
     *,
     starters: Sequence[str] = (),
     everything: bool = False,
+    foresee: Callable[[str], None] = lambda _: None,
 ) -> Mark:
-    """Unless `everything` is to run, only what the function needs does."""
+    """Unless `everything` is to run, only what the function needs does.
+
+    `foresee` hears of each request as soon as it is known, which may be long before it is asked.
+    """
     step = STEPS[code.step]
     request = {"function": step.function, "sources": code.sources, "starters": starters}
     defined = json.loads(ask(json.dumps(request | {"everything": everything})))
@@ -65,7 +69,7 @@ def mark(
     elif defined.get("undefined"):
         report = Report("not_defined")
     else:
-        report = step.check(partial(_calls, ask), seed)
+        report = step.check(partial(_calls, ask, foresee), seed)
     if isinstance(report.error, _RaisedError):
         problem = report.error.args[0]
         found = replace(_of_problem(problem, code), report=report)
@@ -83,12 +87,18 @@ def mark(
 
 def _calls(
     ask: Callable[[str], str],
+    foresee: Callable[[str], None],
     arguments: Sequence[Sequence[Any]],
     order: Sequence[int],
     seed: int | None,
 ) -> Iterator[object]:
-    request = {"arguments": arguments, "order": order, "seed": seed}
-    answer = json.loads(ask(json.dumps(request, default=_packed)))
+    request = json.dumps({"arguments": arguments, "order": order, "seed": seed}, default=_packed)
+    foresee(request)
+    return _returned(ask, request)
+
+
+def _returned(ask: Callable[[str], str], request: str) -> Iterator[object]:
+    answer = json.loads(ask(request))
     for each in answer["returned"]:
         yield tuple(each) if isinstance(each, list) else _Shown(_text(each, 100))
     raise _RaisedError(answer["problem"])

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from lesson.course import Page
+from lesson.course import PART_ONE, Page
 from lesson.progress.record import Progress
 from lesson.questions.quiz import QUESTIONS, SKILLS, SURVIVORS, quiz_round
 
@@ -67,17 +67,32 @@ def round_results(progress: Progress, number: int) -> list[bool | None]:
 
 def still_to_do(progress: Progress) -> list[str]:
     """The quiz's steps that the card still waits for."""
-    # By its count, so that a round stays finished if the quiz's questions change.
-    rounds = Counter(
-        place.split(".")[1] for place in progress.answers if place.startswith("round.")
-    )
     done = {
-        "round": max(rounds.values(), default=0) >= len(quiz_round(1)),
-        "lab": any(place.startswith("lab.") for place in progress.answers),
+        "round": not _left_in_the_round(progress),
+        "lab": _has_answered("lab.", progress),
     }
     return [step for step, is_done in done.items() if not is_done]
 
 
+def still_to_answer(progress: Progress) -> int:
+    """The fewest questions that would finish part one."""
+    asks = (ask for page in PART_ONE for ask in page.asks)
+    unanswered = sum(not _has_answered(ask, progress) for ask in (*asks, "lab."))
+    return unanswered + _left_in_the_round(progress)
+
+
+def _left_in_the_round(progress: Progress) -> int:
+    """By its count, so that a round stays finished if the quiz's questions change."""
+    rounds = Counter(
+        place.split(".")[1] for place in progress.answers if place.startswith("round.")
+    )
+    return max(len(quiz_round(1)) - max(rounds.values(), default=0), 0)
+
+
+def _has_answered(ask: str, progress: Progress) -> bool:
+    return any(place.startswith(ask) for place in progress.answers)
+
+
 def is_done(page: Page, progress: Progress) -> bool:
-    asked = all(any(name.startswith(ask) for name in progress.answers) for ask in page.asks)
+    asked = all(_has_answered(ask, progress) for ask in page.asks)
     return asked and not (page.name == "quiz" and still_to_do(progress))

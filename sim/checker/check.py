@@ -80,8 +80,10 @@ def calls_of(
 
 def check_calls(calls: Calls, seed: int | str) -> Report:
     random, seldom = Random(seed), Report()
-    for case in [*cases(random)]:
-        counts = _outcomes(calls, case, random)
+    # All are drawn before any is run, so that they can be sent to a sandbox together.
+    trials = [(case, *_trial(calls, case, random)) for case in [*cases(random)]]
+    for case, order, results in trials:
+        counts = _outcomes(case, order, results)
         if isinstance(counts, Report):
             return counts
         if histogram := _bias(case, counts):
@@ -105,13 +107,20 @@ def spelled(**arguments: Any) -> str:
     return "\n".join(lines).replace("], [", "],\n     [")
 
 
-def _outcomes(calls: Calls, case: Case, random: Random) -> Array | Report:
-    window, size, drafts = case.window, case.vocabulary, case.drafts.tolist()
-    counts = np.zeros((len(drafts), window + 1, size))
+def _trial(calls: Calls, case: Case, random: Random) -> tuple[list[int], Iterator[Any]]:
+    """Which of the case's drafts each run gets, and what the rule will return for it."""
     odds = case.of_guesses(case.q_rows).prod(1).tolist()
-    arguments = [*zip(drafts, case.q_rows, case.p_rows, strict=True)]
-    order = random.choices(range(len(drafts)), odds, k=case.runs)
-    results = calls(arguments, order, random.getrandbits(30))
+    order = random.choices(range(len(odds)), odds, k=case.runs)
+    return order, calls(_arguments(case), order, random.getrandbits(30))
+
+
+def _arguments(case: Case) -> list[tuple[list[int], Array, Array]]:
+    return [*zip(case.drafts.tolist(), case.q_rows, case.p_rows, strict=True)]
+
+
+def _outcomes(case: Case, order: list[int], results: Iterator[Any]) -> Array | Report:
+    window, size, arguments = case.window, case.vocabulary, _arguments(case)
+    counts = np.zeros((len(arguments), window + 1, size))
     for n in order:
         draft, q, p = arguments[n]
         try:

@@ -125,7 +125,7 @@ def test_a_site_without_the_model_works_and_offers_none(
     said = capsys.readouterr()
     assert ("without its model" in said.err) == (why == "no network")
     report = json.loads(said.out)
-    assert (report["model"], report["bytes"] < 20e6) == (False, True)
+    assert (report["model"], report["bytes"] < 40e6) == (False, True)
     assert "SmolLM2" in (exported / "licences" / "index.html").read_text("utf-8")
     assert "SmolLM2" not in (tmp_path / "licences" / "index.html").read_text("utf-8")
     for site in (exported, tmp_path):

@@ -1,17 +1,26 @@
 import csv
+import io
 import json
+import os
+import shutil
+import subprocess
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
-from cli.grading.students import students
 from cli.main import run
+from export import autograder
 from lesson.exercises import homework, notebook
 from lesson.exercises.homework import SUBMISSION_FORMAT
+from lesson.grading.archive import File
+from lesson.grading.students import students
 from lesson.texts import texts_for
+from models.folders import cache_folder
 from tests import rules
+from tests.lesson.test_grading import zipped
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "submission-v1.json"
 PERFECT = SUBMISSION_FORMAT.loads(FIXTURE.read_bytes())
@@ -136,22 +145,52 @@ ATTEMPT = "attempt_2026-03-01-10-00-00"
         {"José Ñu_1_assignsubmission_file_verify.py": "José Ñu", "my_verify.py": None},
         {"Participante_50211_assignsubmission_file/rule.py": "Participante 50211"},
         {f"Jo Doe_{n}_assignsubmission_file/rule.py": f"Jo Doe {n}" for n in (1, 2)},
+        {"hw_1_2_ana.py": None, "hw_1_2_ben.py": None},
         {"doejo_1_8_a.py": "doejo 1", "doejo_LATE_2_9_a.py": "doejo 2", "ng_3_7_1_2_a.py": "ng"},
     ],
 )
 def test_whose_file_it_is(owners):
-    found = students({name: Path(name) for name in owners})
-    assert {name: found.get(name) for name in owners} == owners
+    found = students(dict.fromkeys(owners, File(lambda _: b"")))
+    assert {name: found[name].name if name in found else None for name in owners} == owners
 
 
-def test_blackboards_receipt_settles_where_the_user_name_begins(tmp_path):
-    stem = f"HW_2_jo_doe_{ATTEMPT}"
-    hand_in(tmp_path, {f"{stem}.txt": "Nombre: Jo Doe (jo_doe)\r\nTarea: HW_2", f"{stem}_a.py": ""})
-    assert students({file.name: file for file in tmp_path.iterdir()})[f"{stem}_a.py"] == "jo_doe"
+def test_blackboards_receipt_settles_where_the_user_name_begins():
+    stem, receipt = f"HW_2_jo_doe_{ATTEMPT}", b"Nombre: Jo Doe (jo_doe)\r\nTarea: HW_2"
+    found = students({f"{stem}.txt": File(lambda _: receipt), f"{stem}_a.py": File(bytes)})
+    assert found[f"{stem}_a.py"].id == "jo_doe"
 
 
 def test_nothing_to_grade_is_an_error(capsys, tmp_path):
     assert [run(["grade", str(path)]) for path in (tmp_path, tmp_path / "absent")] == [2, 2]
     assert run(["grade", str(tmp_path), "--gradescope", str(tmp_path / "results.json")]) == 2
     assert "no submission" in json.loads((tmp_path / "results.json").read_text())["output"]
-    assert "unpack it first" in capsys.readouterr().err
+    assert "holds no submission" in capsys.readouterr().err
+
+
+def test_a_platforms_zip_file_gives_ids_and_a_gradebook(capsys, tmp_path):
+    files = {"doejo_12_1_a.py": "", "doejo_12_2_a.py": RIGHT, "ng_13_3_a.py": "", "a.pdf": ""}
+    (download := tmp_path / "submissions.ZIP").write_bytes(zipped(files))
+    rows = graded(capsys, download, "--gradebook", tmp_path / "canvas.csv")
+    assert [(row["id"], row["score"]) for row in rows.values()] == [("12", 6), ("13", 0)]
+    assert (tmp_path / "canvas.csv").read_text().splitlines()[2:] == ["doejo,12,,6", "ng,13,,0"]
+    assert run(["grade", str(FIXTURE), "--gradebook", str(tmp_path / "none.csv")]) == 2
+    assert "from Canvas or Moodle" in capsys.readouterr().err
+
+
+def test_the_autograders_two_scripts_work_with_nothing_else_installed(tmp_path):
+    source = tmp_path / "source"
+    zipfile.ZipFile(io.BytesIO(autograder.package("es"))).extractall(source)
+    shutil.copy(source / "run_autograder", tmp_path)
+    for folder in ("submission", "results"):
+        (tmp_path / folder).mkdir()
+    variables = os.environ | {"AUTOGRADER": str(tmp_path), "DRAFTLAB_CACHE": str(cache_folder())}
+
+    def results():
+        subprocess.run(["bash", tmp_path / "run_autograder"], env=variables, check=True)
+        return json.loads((tmp_path / "results" / "results.json").read_text())
+
+    subprocess.run(["bash", source / "setup.sh"], env=variables, check=True)
+    assert not [*tmp_path.glob("venv/lib/*/site-packages/torch")]
+    assert "ninguna entrega" in results()["output"]
+    shutil.copy(FIXTURE, tmp_path / "submission")
+    assert results()["score"] == 20

@@ -16,11 +16,12 @@ import psutil
 import pytest
 
 from cli.grading import runtime
-from cli.grading.sandbox import Sandbox, StoppedError
+from cli.grading.sandbox import Sandbox
 from cli.launch import ROOT
 from cli.main import run
 from export import packages
 from lesson.exercises.marking import Code, mark
+from lesson.grading.scoring import StoppedError
 from tests import rules
 from tests.cli.test_grade import RIGHT, graded, hand_in
 

@@ -60,7 +60,8 @@ def _contents(current: str) -> str:
     columns["others"] = [link(texts(f"site.page.{p.name}"), address(p.name)) for p in OTHERS]
     columns["others"].append(link(texts("site.own_server"), address("serving", step="flags")))
     if here().host.in_browser:
-        columns["others"].append(link(texts("site.licences"), "./licences/", target="_blank"))
+        licences = "./licences.html" if here().host.in_platform else "./licences/"
+        columns["others"].append(link(texts("site.licences"), licences, target="_blank"))
     drawn = (tag("div", paragraph(f"site.part.{name}"), *links) for name, links in columns.items())
     return tag("nav", *drawn, css="contents", aria_label=texts("site.contents"))
 

@@ -212,7 +212,7 @@ def end(step: Step) -> None:
     asides = aside("who"), aside("dice")
     doors = (
         door("share", "button", type="button", data_share=address("home")),
-        door("teach", "a", href=address("teach")),
+        door("teach", "a", href=address("prepare")),
         door("server", "a", href=address("serving", step="flags")),
     )
     prose.show(tag("div", *asides, css="side-by-side"), tag("div", *doors, css="doors"))

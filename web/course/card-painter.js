@@ -2,7 +2,7 @@
 import { el } from "../kit/dom.js";
 import { bigModel, smallModel } from "../stage/characters.js";
 
-export const CARD_SIZE = { width: 1200, height: 760 };
+export const CARD_SIZE = { width: 1200, height: 940 };
 const MARGIN = 70;
 const SANS = '"Source Sans", sans-serif';
 const SERIF = '"Source Serif", Georgia, serif';
@@ -65,13 +65,13 @@ function mark({ box, write }, isRight, x, y, width) {
   write(symbol, x + width / 2, y - 3, `600 30px ${SANS}`, colour, width, "center");
 }
 
-function paint(brush, lines, t) {
+function paint(brush, { name, lines, total, parts }, t) {
   const { pen, box, write } = brush;
   const { width, height } = CARD_SIZE;
   box("paper", 0, 0, width, height);
   box("beam", 0, 0, width, 190);
   write(t("quiz.card.finished"), MARGIN, 78, `600 32px ${SANS}`, "ink", 720);
-  write(t("quiz.card.heading"), MARGIN, 146, `600 58px ${SERIF}`, "ink", 720);
+  write(name || t("quiz.card.heading"), MARGIN, 146, `600 58px ${SERIF}`, "ink", 720);
   paintCharacter(pen, smallModel(), 860, 194, 100);
   paintCharacter(pen, bigModel(), 965, 194, 175);
   lines.forEach(({ label, result, right, answered }, index) => {
@@ -81,6 +81,13 @@ function paint(brush, lines, t) {
     for (let i = 0; i < answered; i++) mark(brush, i < right, 620 + i * room, y, room * 0.88);
     write(result, width - MARGIN, y, `400 38px ${SANS}`, answered ? "ink" : "grey", 210, "right");
   });
+  const below = 270 + lines.length * 72;
+  box("line", MARGIN, below - 46, width - 2 * MARGIN, 2);
+  write(t("quiz.card.total"), MARGIN, below + 6, `700 42px ${SANS}`, "ink", 520);
+  write(total, width - MARGIN, below + 6, `700 42px ${SANS}`, "ink", 300, "right");
+  parts.forEach((part, n) =>
+    write(part, MARGIN, below + 66 + 46 * n, `400 34px ${SANS}`, "ink", 1000),
+  );
   const date = new Date().toLocaleDateString(t.language, { dateStyle: "long" });
   const footer = t("quiz.card.footer", { date });
   const [y, small] = [height - 45, `400 28px ${SANS}`];
@@ -91,9 +98,9 @@ function paint(brush, lines, t) {
 }
 
 // At once, and again when the fonts have arrived.
-export function paintCard(canvas, lines, t) {
+export function paintCard(canvas, card, t) {
   const brush = brushes(canvas.getContext("2d"));
-  paint(brush, lines, t);
+  paint(brush, card, t);
   const fonts = [SANS, SERIF].map((font) => document.fonts.load(`600 40px ${font}`));
-  Promise.allSettled(fonts).then(() => paint(brush, lines, t));
+  Promise.allSettled(fonts).then(() => paint(brush, card, t));
 }

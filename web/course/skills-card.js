@@ -3,6 +3,7 @@ import { CARD_SIZE, paintCard } from "./card-painter.js";
 import { button, download, el } from "../kit/dom.js";
 import { bigModel, smallModel } from "../stage/characters.js";
 import { chip } from "../kit/tokens.js";
+import { keep, recall } from "../host/storage.js";
 
 // One last round, in which every guess is kept and the big model adds its bonus.
 function cheer(t) {
@@ -35,8 +36,15 @@ export default function ({ root, data, t }) {
     label: t(`quiz.card.skill.${score.name}`),
     result: t(score.answered ? "quiz.card.result" : "quiz.card.unanswered", score),
   }));
-  const said = lines.map(({ label, result }) => `${label}: ${result}.`).join(" ");
-  const canvas = el("canvas", { ...CARD_SIZE, role: "img", "aria-label": said });
+  const total = t("quiz.card.result", data.totals);
+  const said = lines.map(({ label, result }) => `${label}: ${result}.`);
+  said.push(`${t("quiz.card.total")}: ${total}.`, ...data.parts.map((part) => `${part}.`));
+  const canvas = el("canvas", { ...CARD_SIZE, role: "img", "aria-label": said.join(" ") });
+  const name = el("input", { type: "text", autocomplete: "name", maxlength: data.longest_name });
+  name.value = recall("card-name") ?? data.name;
+  const paint = () =>
+    paintCard(canvas, { name: name.value.trim(), lines, total, parts: data.parts }, t);
+  name.addEventListener("input", () => paint(keep("card-name", name.value)));
   const save = () => canvas.toBlob((image) => download(image, "draftlab-skills.png"));
   root.append(
     el(
@@ -47,7 +55,17 @@ export default function ({ root, data, t }) {
       el("p", {}, t(`quiz.card.${data.how_many}.remark`)),
       tally(t, data.totals),
     ),
-    el("div.finish-card", {}, canvas, button(t("quiz.card.download"), save, "button.primary")),
+    el(
+      "div.finish-card",
+      {},
+      canvas,
+      el(
+        "div.actions",
+        {},
+        el("label.field", {}, t("quiz.card.name"), name),
+        button(t("quiz.card.download"), save, "button.primary"),
+      ),
+    ),
     el(
       "p.finish-review",
       {},
@@ -55,5 +73,5 @@ export default function ({ root, data, t }) {
       el("a", { href: data.review }, t("quiz.card.to_review")),
     ),
   );
-  paintCard(canvas, lines, t);
+  paint();
 }

@@ -36,6 +36,7 @@ export function askToKeepProgress() {
 // Safari, and so every browser on an iPhone, erases a site's storage after seven days of browsing
 // without a visit, unless the site was added to the home screen.
 export const isShortLived =
+  !window.draftlabPlatform &&
   /AppleWebKit/.test(navigator.userAgent) &&
   !/Chrome\//.test(navigator.userAgent) &&
   !navigator.standalone;

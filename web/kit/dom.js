@@ -56,7 +56,8 @@ export const isFigure = () => document.documentElement.hasAttribute("data-figure
 export const footnote = (...words) => (isFigure() ? "" : el("p.aside", {}, ...words));
 
 export function prefersStillness() {
-  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const isForPaper = document.querySelector(".group.printed") !== null;
+  return isForPaper || matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
 // Calls `save` whenever what is being typed could be lost. A phone ends a hidden tab without notice.

@@ -30,6 +30,7 @@ export function withChoices(address, names = ["lang", "theme"]) {
 export function go(address, { replace = false } = {}) {
   const url = withChoices(address, ["theme"]);
   if (isFigure()) url.searchParams.set("figure", "1");
+  window.draftlabSite?.addressOf(url);
   history[replace ? "replaceState" : "pushState"](null, "", url);
   choices = keep("choices", choicesInUrl());
   dispatchEvent(new PopStateEvent("popstate"));

@@ -98,6 +98,6 @@ export default function (view) {
     own ? own.element : "",
     offer,
   );
-  if (data.focused) field.focus();
+  if (data.focused) field.focus({ preventScroll: true });
   return update;
 }

@@ -6,12 +6,13 @@ import { readLogsWith } from "../../kit/requests.js";
 import { shareLinksAs } from "../../kit/share.js";
 import { getPlotlyFrom } from "../chart.js";
 import { draw, page } from "../page.js";
+import { connectToPlatform, report } from "./platform.js";
 import { prepared } from "./prepared.js";
 import { Crash, call, python, start } from "./python.js";
 import views from "./views.js"; // export/bundles.py writes it
 import { readVotes, writeVotes } from "./votes.js";
 
-const site = window.draftlabSite;
+const { draftlabSite: site, draftlabPlatform: platform } = window;
 let place = placeInUrl(); // as of the last move: a slider changes the URL without one
 let shown = null; // the place on the screen
 let [message, lastId] = [null, null]; // the newest that Python has not been given
@@ -66,6 +67,7 @@ async function ask() {
       root,
       take_home,
       has_model: Boolean(site.model),
+      in_platform: Boolean(platform),
       message,
       votes: readVotes(),
     };
@@ -77,6 +79,7 @@ async function ask() {
     );
     if (!answer) return;
     if (answer.votes) writeVotes(answer.votes, site.texts[at.language].votes_not_stored);
+    if (answer.report) report(answer.report);
     if (at !== place) continue;
     const [asked, given] = [at.query, answer.query].map((each) => `?${new URLSearchParams(each)}`);
     if (given !== asked) {
@@ -140,6 +143,8 @@ addEventListener("popstate", () => update((place = placeInUrl())));
 getPlotlyFrom(`${site.root}${site.runtime}plotly.js`, site.recover);
 readLogsWith(readLog);
 shareLinksAs(ofItsDocument);
+if (platform) connectToPlatform();
+await platform?.restored;
 python.ready.then(refresh);
 connect(post, whileStarting);
 await update();
@@ -153,5 +158,5 @@ if (isFigure()) {
 } else {
   start();
   await python.ready;
-  navigator.serviceWorker?.register(`${site.root}service-worker.js`).catch(() => {});
+  if (!platform) navigator.serviceWorker?.register(`${site.root}service-worker.js`).catch(() => {});
 }

@@ -5,8 +5,18 @@
 
   // A host may serve a page as /page, /page/ or /page/index.html. The lesson's links assume the first.
   const url = new URL(location.href);
-  url.pathname = url.pathname.replace(/(\/index\.html|\/)?$/, "/");
+  const platform = window.draftlabPlatform; // in a SCORM package, whose documents are plain files
+  if (!platform) url.pathname = url.pathname.replace(/(\/index\.html|\/)?$/, "/");
   site.root = new URL(site.up, url).href;
+  const [path, query] = platform?.place.split("?") ?? [];
+  if (Object.hasOwn(site.pages, path) && site.path === "index.html") {
+    [site.path, url.search] = [path, query ?? ""];
+  }
+  site.addressOf = (link) => {
+    const name = link.pathname.slice(new URL(site.root).pathname.length);
+    if (platform && !name.endsWith(".html")) link.pathname += `${name ? "" : "index"}.html`;
+    return link;
+  };
   if (site.language && !url.searchParams.has("lang")) url.searchParams.set("lang", site.language);
   for (const link of document.querySelectorAll("link[rel=manifest], link[rel=apple-touch-icon]")) {
     link.href = new URL(link.getAttribute("href"), url);
@@ -41,7 +51,8 @@
     setTimeout(site.say, 1000, "link.offline");
     const [{ type }] = performance.getEntriesByType("navigation");
     if (type === "reload") await pause(20_000 - performance.now()); // or it might never stop
-    const probe = () => fetch(`${site.root}service-worker.js`, { cache: "no-store" });
+    const probed = platform ? "index.html" : "service-worker.js"; // which is never in its own cache
+    const probe = () => fetch(site.root + probed, { cache: "no-store" });
     while (!(await probe().catch(() => null))?.ok) await pause(3000);
     location.reload();
   };

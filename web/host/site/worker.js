@@ -1,11 +1,11 @@
 // Runs a Python module in Pyodide, away from the page's own thread: export/host.py for a site's
-// pages, and in workers of their own lesson/exercises/attempt.py and export/model_host.py.
+// pages, and in workers of their own a learner's code, their model or an instructor's grading.
 import { unpacked } from "./files.js";
 import { Trouble, loadModel } from "./model.js";
 
 const PIECE_BYTES = 250_000;
 const download = fetch.bind(self);
-let host, tab, model;
+let host, tab, model, grading;
 let quietSeconds = 0; // since anything was downloaded
 
 class Unavailable extends Error {}
@@ -93,6 +93,8 @@ async function start({ root, runtime, files, module, stallSeconds }) {
 const CALLS = {
   respond: (request) => (tab ??= host.SiteTab()).respond(request),
   attempt: (request) => host.respond(request),
+
+  grade: ([method, ...given]) => (grading ??= host.Grading())[method](...given),
 
   async loadModel(where) {
     try {

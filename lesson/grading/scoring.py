@@ -1,20 +1,42 @@
 """One file's grade. Answers are worked out again from the name, and the code is run."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol
 
-from cli.grading.sandbox import GIGABYTES, Sandbox, StoppedError
 from lesson.exercises import homework
 from lesson.exercises.homework import Submission
 from lesson.exercises.marking import Code, Mark, mark
 from lesson.exercises.steps import STEPS
+from lesson.grading.students import Owner
 from lesson.texts import FALLBACK, Texts, texts_for
 from sim.checker.check import TOO_SELDOM
 
+GIGABYTES = 1  # of memory, for a student's Python
 _FOR_AN_EXACT_RULE = 2
 _MOST_LISTED = 20
 # Raised where an answer from the sandbox is not of the form that calling.py gives.
 _GARBLED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+class StoppedError(Exception):
+    """Its argument is "timeout", "memory" or "crashed"."""
+
+
+class Sandbox(Protocol):
+    """Where a student's code runs, with lesson/exercises/calling.py."""
+
+    def allow(self, seconds: float) -> None:
+        """That much time from now, for all that is asked until the next call."""
+
+    def foresee(self, request: str) -> None:
+        """It may be asked, after those that were foreseen before it."""
+
+    def ask(self, request: str) -> str: ...
+
+    def close(self) -> None:
+        """The next request gets a fresh Python."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +56,7 @@ class Grade:
     parts: list[Part] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     is_graded: bool = False
+    owner: Owner | None = None
 
     @property
     def score(self) -> int:
@@ -50,11 +73,13 @@ class Marker:
     seconds: int
     shows_answers: bool
 
-    def parts(self, work: Submission | Code, sandbox: Sandbox) -> list[Part]:
+    def steps(self, work: Submission | Code) -> list[Callable[[Sandbox], Part]]:
+        """One for each part of the grade."""
         if isinstance(work, Code):
-            return [self._code(work, "", sandbox)]
+            return [partial(self._code, work, "")]
         seed, code = homework.case_of(work.name), (Code.of_step(step, work.code) for step in STEPS)
-        return [*self._answers(work), *(self._code(each, seed, sandbox) for each in code)]
+        answers = (partial(_already_known, part) for part in self._answers(work))
+        return [*answers, *(partial(self._code, each, seed) for each in code)]
 
     def _answers(self, submission: Submission) -> Iterator[Part]:
         for number, (key, problem) in enumerate(homework.problems(submission.name).items(), 1):
@@ -84,7 +109,7 @@ class Marker:
         starters = [texts_for(FALLBACK).entries[f"code.{step}.starter"] for step in STEPS]
         sandbox.allow(self.seconds)
         try:
-            found = mark(code, seed, sandbox.ask, starters=starters)
+            found = mark(code, seed, sandbox.ask, starters=starters, foresee=sandbox.foresee)
         except (StoppedError, *_GARBLED) as error:
             sandbox.close()
             return str(error) if isinstance(error, StoppedError) else "crashed"
@@ -102,3 +127,7 @@ class Marker:
             quoted = [self.texts("cli.grade.quoted", line=line) for line in left_out[:_MOST_LISTED]]
             listed = ", ".join(quoted + ["…"] * (len(left_out) > _MOST_LISTED))
             yield self.texts("cli.grade.left_out", count=len(left_out), listed=listed)
+
+
+def _already_known(part: Part, _: Sandbox) -> Part:
+    return part

@@ -1,0 +1,1 @@
+"""Grading homework, for `draftlab grade` and in the browser. Each brings its own sandbox."""
