@@ -36,8 +36,7 @@ def main(options: Namespace, texts: Texts) -> int:
     grades, work = batch.grades, batch.work
     if options.gradebook and not reports.platform_of([*grades.values()]):
         raise DraftlabError("no_gradebook", path=options.path)
-    unowned = [name for name, each in grades.items() if options.gradebook and not each.owner]
-    for why, names in {"skipped": batch.skipped, "link": links, "unowned": unowned}.items():
+    for why, names in {"skipped": batch.skipped, "link": links}.items():
         for name in names:
             note(texts(f"cli.grade.{why}", file=name))
 
@@ -65,6 +64,8 @@ def main(options: Namespace, texts: Texts) -> int:
     if options.csv and done:
         save_csv()
     if options.gradebook and done:
+        for each in (each for each in done if not each.owner):
+            note(texts("cli.grade.unowned", file=each.file))
         with explained("cannot_write", options.gradebook):
             options.gradebook.write_bytes(reports.for_gradebook([*grades.values()], texts))
     if options.gradescope and done:

@@ -29,7 +29,7 @@ class Grading:
 
     def begin(self, request: str) -> str:
         asked = json.loads(request)
-        self._texts = texts = texts_for(asked["language"], True)
+        texts = texts_for(asked["language"], True)
         try:
             self._batch = batch = Batch(self._files(), texts)
             if not batch.grades:
@@ -47,26 +47,36 @@ class Grading:
     def go_on(self, request: str) -> str:
         asked = json.loads(request)
         marking, grade = self._markings[asked["file"]], self._batch.grades[asked["file"]]
-        if wanted := marking.go_on(asked["answers"]):
+        if asked["answers"] is None:
+            marking.start_again()
+        if wanted := marking.go_on(asked["answers"] or []):
             return json.dumps(wanted)
         grade.parts, grade.is_graded = marking.parts, True
         return json.dumps({"row": _row(grade)})
 
     def report(self, request: str) -> str:
-        write = reports.for_gradebook if json.loads(request)["gradebook"] else reports.as_csv
-        return json.dumps({"csv": write([*self._batch.grades.values()], self._texts).decode()})
+        asked = json.loads(request)
+        write = reports.for_gradebook if asked["gradebook"] else reports.as_csv
+        written = write([*self._batch.grades.values()], texts_for(asked["language"], True))
+        return json.dumps({"csv": written.decode()})
 
     def _files(self) -> dict[str, File]:
         found: dict[str, File] = {}
         for name, (content, modified) in self._dropped.items():
-            if archive.is_zip(name):
+            if archive.is_zip(name) and "/" not in name:  # one in a folder is a student's own
                 inside = archive.unpacked(io.BytesIO(content), name)
                 folder = f"{name}/" if len(self._dropped) > 1 else ""
                 found |= {folder + each: file for each, file in inside.items()}
-            else:
+            elif not archive.is_litter(name):
                 found[name] = File(io.BytesIO(content).read, (modified,))
         return found
 
 
 def _row(grade: Grade) -> dict[str, object]:
-    return reports.as_row(grade) | {"is_graded": grade.is_graded, "remarks": grade.remarks}
+    # The name inside a file is only what the student typed.
+    shown = grade.owner.name if grade.owner else grade.student or grade.file
+    return reports.as_row(grade) | {
+        "shown": shown,
+        "is_graded": grade.is_graded,
+        "remarks": grade.remarks,
+    }

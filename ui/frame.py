@@ -100,7 +100,8 @@ def _show_top(page: Drawing) -> None:
     elif host.page != "teach" or host.key == "missing":
         parts.append(header(host.page))
         if (store := progress_store.store()).unreadable and not store.unsaved:
-            parts.append(prose.notice(texts("site.unreadable_progress")))
+            where = "in_platform" if host.in_platform else "progress"
+            parts.append(prose.notice(texts(f"site.unreadable_{where}")))
     else:
         parts.append(tag("div", theme_switch(), css="in-deck"))
     if "lang" in host.query and not page.chosen_language:

@@ -55,6 +55,10 @@ class Marking:
         self._steps, self._replay = steps, Replay()
         self.parts: list[Part] = []
 
+    def start_again(self) -> None:
+        """From the part that was under way, whose sandbox has gone."""
+        self._replay = Replay()
+
     def go_on(self, answers: list[Any]) -> dict[str, object] | None:
         """What to ask next, or None at the end. An answer is a line, or {"stopped": why}.
 

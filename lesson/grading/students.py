@@ -21,6 +21,7 @@ _CANVAS = re.compile(
 )
 # The assignment's title and the user name, both of which may hold underscores.
 _BLACKBOARD = re.compile(r"([^/]+_[^/]+?)_attempt_(\d{4}(?:-\d\d){5})")
+_MOST_FILES_OF_A_STUDENT = 6
 _PLATFORMS = {_MOODLE: "Moodle", _BRIGHTSPACE: "Brightspace", _CANVAS: "Canvas"}
 
 
@@ -41,9 +42,8 @@ def students(files: Mapping[str, File]) -> dict[str, Owner]:
         for name in files.keys() - found.keys()
         if (match := _MOODLE.search(name) or _BRIGHTSPACE.search(name) or _CANVAS.search(name))
     }
-    # Canvas gives each file a number of its own, so names such as hw_1_2_ana.py are not its.
-    uploads = Counter(match["upload"] for match in matches.values() if match.re is _CANVAS)
-    matches = {n: m for n, m in matches.items() if uploads[m.groupdict().get("upload")] < 2}
+    unlikely = _not_from_canvas(matches)
+    matches = {name: match for name, match in matches.items() if name not in unlikely}
     for match in matches.values():
         ids[match["name"]].add(match["id"])
     for name, match in matches.items():
@@ -55,6 +55,24 @@ def students(files: Mapping[str, File]) -> dict[str, Owner]:
         attempt, upload = _in_order(parts.get("date") or ""), int(parts.get("upload") or 0)
         found[name] = Owner(_PLATFORMS[match.re], match["id"], shown, attempt, upload)
     return found
+
+
+def is_receipt(name: str) -> bool:
+    """Blackboard adds one to each attempt."""
+    return bool(_BLACKBOARD.fullmatch((path := PurePosixPath(name)).stem)) and path.suffix == ".txt"
+
+
+def _not_from_canvas(matches: Mapping[str, re.Match[str]]) -> set[str]:
+    """Names such as hw_1_2_ana.py only look like its. It gives each file a number of its own."""
+    canvas = {name: match for name, match in matches.items() if match.re is _CANVAS}
+    # The same file may be in two downloads.
+    distinct = {PurePosixPath(name).name: match for name, match in canvas.items()}.values()
+    uploads, ids = (Counter(match[part] for match in distinct) for part in ("upload", "id"))
+    return {
+        name
+        for name, match in canvas.items()
+        if uploads[match["upload"]] > 1 or ids[match["id"]] > _MOST_FILES_OF_A_STUDENT
+    }
 
 
 def _in_order(date: str) -> str:
@@ -83,7 +101,7 @@ def _of_blackboard(files: Mapping[str, File]) -> dict[str, Owner]:
 
 def _title_by_receipt(stem: str, name: str, file: File) -> str:
     """Each attempt comes with a text file that begins like `Name: Jo Doe (j_doe)`."""
-    if _BLACKBOARD.fullmatch((path := PurePosixPath(name)).stem) and path.suffix == ".txt":
+    if is_receipt(name):
         with suppress(DraftlabError):
             first_line = file.read(500).decode(errors="replace").partition("\n")[0]
             named = re.search(r"\(([^()]+)\)\s*$", first_line)

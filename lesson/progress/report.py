@@ -10,7 +10,7 @@ from lesson.course import PART_ONE
 from lesson.progress import skills
 from lesson.progress.record import PROGRESS_FORMAT, Progress
 
-LONGEST_SUSPEND_DATA = 4096
+LONGEST_SUSPEND_DATA = 4095  # of 4,096, since a retry adds a space
 _ENDLESS = ("review.", "practice.", "theory.practice.")  # places of which there can be any number
 
 

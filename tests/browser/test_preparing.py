@@ -59,12 +59,14 @@ def test_a_class_is_graded_and_saved(visit):
     drop(page, "class.zip", zipped(files))
     expect(page.get_by_role("status")).to_contain_text("Graded: 3 of 3", timeout=LONG)
     expect(page.locator(".graded strong")).to_have_text(["10/20", "0/6", "20/20"])
-    page.get_by_text("<i>Ana</i>").click()
+    page.locator(".graded summary").first.click()
+    expect(page.get_by_text("<i>Ana</i>")).to_be_visible()
     expect(page.locator(".graded pre").first).to_contain_text("“0” is wrong.\n")
     page.get_by_role("link", name="Español").click()
     with page.expect_download() as saving:
         page.get_by_role("button", name="para Canvas").click()
     rows = saving.value.path().read_text("utf-8-sig").splitlines()
+    assert rows[0].endswith("Tarea de Draftlab")
     assert rows[2:] == ["ana,11,,10", "ben,12,,0", "cy,13,,20"]
 
 

@@ -18,9 +18,14 @@ from tests.ui.test_course import walk  # noqa: F401
 PLAYER = """<!doctype html><h1>Course</h1><script src="scorm12.js"></script><script>
 const API = (window.API = new Scorm12API({ logLevel: 5 })), commit = API.LMSCommit.bind(API);
 API.loadFromJSON(window.record);
+// As Moodle does, it sends only what has changed since its last try, even if that one failed.
+const flat = ({ core, suspend_data }) => ({ ...core, raw: core.score.raw, suspend_data });
+let tried = flat(API.renderCMIToJSONObject().cmi);
+window.saved = { ...tried };
 API.LMSCommit = () => {
+  const [before, now] = [tried, (tried = flat(API.renderCMIToJSONObject().cmi))];
   if (window.isDown) return "false";
-  window.saved = API.renderCMIToJSONObject().cmi;
+  for (const name in now) if (now[name] !== before[name]) saved[name] = now[name];
   return commit("");
 };
 </script><iframe src="1/index.html" style="width:1200px;height:640px"></iframe>"""
@@ -54,9 +59,9 @@ def launch(page, record):
 
 def saved(page, condition):
     page.wait_for_function(f"window.saved && ({condition})", timeout=60_000)
-    cmi = page.evaluate("saved")
-    core = {name: cmi["core"][name] for name in ("lesson_location", "lesson_status", "score")}
-    return {"core": core, "suspend_data": cmi["suspend_data"]}
+    kept = page.evaluate("saved")
+    core = {name: kept[name] for name in ("lesson_location", "lesson_status")}
+    return {"core": core | {"score": {"raw": kept["raw"]}}, "suspend_data": kept["suspend_data"]}
 
 
 def test_the_manifest_lists_every_file_of_a_package_that_is_small(exported):
@@ -74,11 +79,13 @@ def test_the_manifest_lists_every_file_of_a_package_that_is_small(exported):
 def test_a_student_carries_on_elsewhere_and_the_next_one_starts_afresh(visit, platform):
     page = visit("1/licences.html", at=platform)
     missing = []
-    page.on("response", lambda got: got.status < 400 or "favicon" in got.url or missing.append(got.url))
+    page.on(
+        "response", lambda got: got.status < 400 or "favicon" in got.url or missing.append(got.url)
+    )
     lesson = launch(page, {})
     lesson.get_by_role("link", name="Next").click()
     lesson.get_by_role("button", name="Exactly the same").click()
-    assert saved(page, "saved.core.score.raw === '8'")["core"]["lesson_status"] == "incomplete"
+    assert saved(page, "saved.raw === '8'")["core"]["lesson_status"] == "incomplete"
 
     page.evaluate("window.isDown = true")
     lesson.locator(".site .path").get_by_role("link", name="Predict").click()
@@ -87,7 +94,7 @@ def test_a_student_carries_on_elsewhere_and_the_next_one_starts_afresh(visit, pl
     expect(lesson.locator(".verdict")).to_be_visible()
     expect(lesson.get_by_role("alert")).to_contain_text("has not reached")
     page.evaluate("window.isDown = false")
-    record = saved(page, "saved.core.score.raw === '15'")
+    record = saved(page, "saved.raw === '15'")
     expect(lesson.get_by_text("has not reached")).to_have_count(0)
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
 
@@ -108,7 +115,7 @@ def test_the_last_answer_of_part_one_completes_it(visit, platform, walk):  # noq
     page = visit("1/licences.html", at=platform)
     lesson = launch(page, {"core": core, "suspend_data": before["suspend_data"]})
     lesson.get_by_role("button", name="B acierta").click()
-    after = saved(page, "saved.core.lesson_status === 'completed'")
+    after = saved(page, "saved.lesson_status === 'completed'")
     assert int(after["core"]["score"]["raw"]) > before["score"]
 
 

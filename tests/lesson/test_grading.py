@@ -41,7 +41,6 @@ def batch_of(data, language="en"):
     ("earlier", "later", "id_"),
     [
         ("doejo_12_99_z.py", "doejo_LATE_12_100_a.py", "12"),
-        ("Jo D_7_assignsubmission_file/r.py", "Jo D_7_assignsubmission_file/r (1).py", "7"),
         (
             "HW_jd_attempt_2026-03-01-10-00-00_a.json",
             "HW_jd_attempt_2026-03-02-09-00-00_a.py",
@@ -59,9 +58,41 @@ def test_of_two_attempts_the_later_counts_and_its_row_says_so(earlier, later, id
         assert f"also handed in {earlier}. Only the latest" in row["feedback"]
 
 
-def test_the_whole_homework_counts_before_a_notebook_beside_it():
-    batch = batch_of(zipped({"doejo_12_1_a.json": WHOLE, "doejo_12_2_a.ipynb": "{}"}))
-    assert "holds the whole homework" in batch.grades["doejo_12_1_a.json"].feedback
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"doejo_12_1_a.json": WHOLE, "doejo_12_2_a.ipynb": '{"cells": []}'},
+        {"doejo_12_1_a.json": WHOLE, "doejo_12_2_draftlab-progress.json": "{}"},
+        {f"Jo D_7_assignsubmission_file/{name}.py": "" for name in ("r (1)", "r")},
+    ],
+)
+def test_where_time_does_not_decide_the_best_file_counts_and_the_row_asks_for_a_look(files):
+    (grade,) = batch_of(zipped(files)).grades.values()
+    assert (grade.file, "check that this is the right one" in grade.feedback) == (min(files), True)
+
+
+def test_names_that_only_look_like_canvass_merge_nobody():
+    ben = SUBMISSION_FORMAT.dumps(replace(PERFECT, name="Ben"))
+    for files in (
+        {"hw_3_20231_ana.json": WHOLE, "hw_3_20457_ben.json": ben},
+        {f"hw_3_{number}_rule.py": "" for number in range(9)},
+    ):
+        rows = map(reports.as_row, batch_of(zipped(files)).grades.values())
+        assert {row["file"]: row["id"] for row in rows} == dict.fromkeys(files, "")
+
+
+def test_two_downloads_that_overlap_keep_their_ids():
+    batch = batch_of(zipped(dict.fromkeys(["1/a_1_5_r.py", "2/a_1_5_r.py", "2/b_2_6_r.py"], "")))
+    assert [reports.as_row(grade)["id"] for grade in batch.grades.values()] == ["1", "2"]
+
+
+def test_rows_that_a_gradebook_would_hide_or_change_say_so():
+    files = {"a_1_5_r.json": WHOLE, "b_2_6_r.py": "", "c_3_7_r.pdf": "", "by-mail.py": ""}
+    said = {name: grade.feedback for name, grade in batch_of(zipped(files)).grades.items()}
+    assert said["a_1_5_r.json"] == ""
+    assert "only 6 of the homework's 20" in said["b_2_6_r.py"]
+    assert "nothing could be graded" in said["c_3_7_r.pdf"]
+    assert "left out of the gradebook" in said["by-mail.py"]
 
 
 def test_litter_is_ignored_and_a_bad_entry_costs_only_its_row():

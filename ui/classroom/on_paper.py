@@ -18,11 +18,11 @@ def notes(kinds: Kinds) -> None:
     view("kit/print", label=texts("teach.handout.print"))
     with group("handout"):
         for slide in chosen.slides:
-            said = outline.notes(slide, texts)
+            said = [(title and f"{title}:", text) for title, text in outline.notes(slide, texts)]
             if name := kinds[slide.show].poll_of(slide):
                 poll = chosen.polls[name]
                 right = counted_right(poll, texts)
-                said.append((texts(poll.prompt, **poll.values), right or ""))
+                said.append((texts(poll.prompt, **poll.values), right))
             title = f"{deck.clock(chosen, slide, texts)} · {outline.label(slide, texts)}"
             paragraphs = (tag("p", tag("strong", escape(a)), " ", escape(b)) for a, b in said)
             prose.show(tag("section", tag("h2", escape(title)), *paragraphs, css="to-answer"))
@@ -33,6 +33,7 @@ def slides(kinds: Kinds) -> None:
     chosen = deck.chosen_deck()
     here().host = replace(here().host, classroom=None, addresses=list)
     view("kit/print", label=current_texts()("teach.handout.print"))
+    prose.show(tag("style", "@page{size:1280px 720px;margin:0}"))
     for number, slide in enumerate(chosen.slides):
         kind = kinds[slide.show]
         first, last = (kind.beats_of(slide)[end] for end in (0, -1))

@@ -31,7 +31,10 @@ def another_case(number: int) -> str:
 def _play(step: Step, place: str, case: Case) -> str:
     """Once the guess is locked, returns the link that shows the answer in the simulator."""
     question = case.question
-    step.introduce(question.section, asks=True, **question.values)
+    is_costly = question.section == "predict.costly"
+    step.introduce(
+        "predict.costly_drawn" if is_costly else question.section, asks=True, **question.values
+    )
     slot = Slot(place, question)
     with group("prediction"):
         if question.slider:
@@ -39,7 +42,7 @@ def _play(step: Step, place: str, case: Case) -> str:
         else:
             show_ledger(slot, list(question.options), DUELLISTS)
         with group("answering"):
-            if question.section == "predict.costly":
-                prose.say("predict.costly.hint", "hint")
+            if is_costly:
+                prose.say("predict.costly_drawn.hint", "hint")
             given = slot.ask()
     return prose.unless_figure(simulator_link(case.setting)) if given else ""

@@ -10,7 +10,8 @@ export const MOST_BYTES = 300_000_000;
 // Its message names a sentence in prepare.grade.
 export class Trouble extends Error {}
 
-// Resolves to {problem}, or to {rows, skipped, platform, gradeAll, report}. `signal` ends it all.
+// `files` are [name, file]. Resolves to {problem}, or to {rows, skipped, platform, gradeAll, report}.
+// `signal` ends it all.
 export async function openBatch(where, files, language, signal) {
   const tell = (phase) => phase === "offline" && starting.abort();
   const starting = new AbortController();
@@ -32,7 +33,7 @@ export async function openBatch(where, files, language, signal) {
   const ask = async (method, request) => JSON.parse(await call(method, JSON.stringify(request)));
 
   async function gradeOne(file, python, stop) {
-    let [sandbox, turn, answers] = [null, null, []];
+    let [sandbox, turn, answers] = [null, null, null];
     try {
       for (;;) {
         const next = await ask("go_on", { file, answers });
@@ -66,8 +67,8 @@ export async function openBatch(where, files, language, signal) {
     await Promise.all(Array.from({ length: count }, lane));
   }
 
-  for (const file of files)
-    await call("add", file.name, await file.arrayBuffer(), file.lastModified);
-  const report = async (gradebook) => (await ask("report", { gradebook })).csv;
+  for (const [name, file] of files)
+    await call("add", name, await file.arrayBuffer(), file.lastModified);
+  const report = async (request) => (await ask("report", request)).csv;
   return { ...(await ask("begin", { language, seconds: SECONDS })), gradeAll, report };
 }

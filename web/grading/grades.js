@@ -1,6 +1,7 @@
 // Drop a class's files, watch the rows fill, and save the grades.
 import { findRuntime } from "../host/runtime.js";
 import { button, download, el, noticeLine } from "../kit/dom.js";
+import { droppedFiles } from "./dropped.js";
 import { MOST_BYTES, Trouble, openBatch } from "./grader.js";
 
 // It outlives the view, so that a change of language or a look at another page loses no grade.
@@ -34,7 +35,8 @@ async function begin(where, files, language) {
   const life = new AbortController();
   let batch;
   await attempt("opening", async () => {
-    if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES) throw new Trouble("too_large");
+    if (files.reduce((sum, [, { size }]) => sum + size, 0) > MOST_BYTES)
+      throw new Trouble("too_large");
     batch = await openBatch(where, files, language, life.signal);
     job.problem = batch.problem ? { said: batch.problem } : null;
   });
@@ -68,17 +70,26 @@ export default function ({ root, t, signal }) {
 
   async function save(isGradebook) {
     const name = isGradebook ? `grades-${job.batch.platform.toLowerCase()}.csv` : "grades.csv";
-    download(new Blob([await job.batch.report(isGradebook)], { type: "text/csv" }), name);
-    job.isSaved = !job.phase;
+    try {
+      const csv = await job.batch.report({ gradebook: isGradebook, language: t.language });
+      download(new Blob([csv], { type: "text/csv" }), name);
+      job.isSaved = !job.phase;
+    } catch {
+      tell(say("failed"));
+    }
   }
 
   function rowOf(row) {
     const cells = [
-      el("span", {}, row.student || row.file, row.remarks.length > 0 && el("b", {}, say("remark"))),
+      el("span", {}, row.shown, row.remarks.length > 0 && el("b", {}, say("remark"))),
       el("span.aside", {}, row.id),
       el("strong", {}, row.is_graded ? `${row.score}/${row.max_score}` : "…"),
     ];
-    const feedback = el("pre", {}, `${row.file}\n\n${row.feedback}`);
+    const feedback = el(
+      "pre",
+      {},
+      [row.student, row.file, row.feedback].filter(Boolean).join("\n"),
+    );
     return el("details", { translate: "no" }, el("summary", {}, cells), feedback);
   }
 
@@ -87,7 +98,9 @@ export default function ({ root, t, signal }) {
     const counts = { done: rows.filter((row) => row.is_graded).length, all: rows.length };
     const isWhole = counts.done === counts.all;
     const phase = job.phase ?? (isWhole ? "done" : "stopped");
-    status.textContent = job.phase || rows.length ? say(phase, counts) : "";
+    const count = rows.filter(({ remarks }) => remarks.length).length;
+    const said = [say(phase, counts), phase === "done" && count > 0 && say("remarks", { count })];
+    status.textContent = job.phase || rows.length ? said.filter(Boolean).join(" ") : "";
     tell(job.problem && (job.problem.said ?? say(job.problem.key, { limit: MOST_BYTES / 1e6 })));
     zone.hidden = !where || Boolean(job.phase);
     stop.hidden = !job.phase;
@@ -109,12 +122,12 @@ export default function ({ root, t, signal }) {
   };
 
   picker.addEventListener("change", () => {
-    take([...picker.files]);
+    take([...picker.files].map((file) => [file.name, file]));
     picker.value = "";
   });
   // Anywhere on the page, or a near miss would open the file in its place.
   addEventListener("dragover", (event) => event.preventDefault(), { signal });
-  const onDrop = (event) => (event.preventDefault(), take([...event.dataTransfer.files]));
+  const onDrop = (event) => (event.preventDefault(), droppedFiles(event.dataTransfer).then(take));
   addEventListener("drop", onDrop, { signal });
   const actions = el("div.actions", {}, gradebook, details, stop, resume);
   root.append(preparing, zone, notice, status, actions, how, list, skipped);

@@ -74,7 +74,9 @@ function partsOf(numbers, pack, place) {
 // They were drawn with no language or theme in the URL.
 function withCorrectLinks(markup) {
   const html = document.createRange().createContextualFragment(markup);
-  for (const link of html.querySelectorAll("a[href]:not([data-term], [target], [download])")) {
+  for (const link of html.querySelectorAll(
+    "a[href]:not([data-term], [download], [href^='./licences'])",
+  )) {
     const href = link.getAttribute("href");
     const changes = Object.fromEntries(new URLSearchParams(link.dataset.set));
     if (link.dataset.set) link.setAttribute("href", withQuery(changes).search);
