@@ -98,6 +98,7 @@ def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
     expect(page.locator(".verdict")).to_have_text(texts("home.catch.lost"))
     learner.go_on("home.real")
     expect(page.get_by_test_id("finding-sameness")).to_contain_text(texts("run.identical"))
+    learner.go_on("home.own")
     learner.go_on("home.end")
 
     learner.go_on("simulator.guess")
@@ -138,6 +139,9 @@ def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
         ("2", "2"),
         ("1", "2"),
         ("1", "1"),
+        ("8", "13"),  # the total
+        ("6", "6"),  # and the chapters of each part
+        ("0", "5"),
     ]
     expect(page.locator(".path a.done")).to_have_count(6)
     page.add_init_script(RECORD_PAINTED_TEXT)

@@ -28,8 +28,11 @@ def place_on(coin, bar):
 
 
 def having_finished(right):
-    """A script that stores one round of the quiz with so many right, and a missed lab."""
+    """A script that stores part one with so many of the quiz right, and one more of the rest."""
     progress = Progress().answered("lab.1", "off", False)
+    places = ("home.speed", "home.quality", "simulator.survivors", "why.time", "live.bet")
+    for index, place in enumerate((*places, "predict.costly", "predict.duel")):
+        progress = progress.answered(place, "given", index <= right)
     for index, name in enumerate(quiz_round(1)):
         progress = progress.answered(skills.round_place(1, name), "given", index < right)
         progress = review.reviewed(progress, name, index < right, int(time.time()))
@@ -97,7 +100,8 @@ def test_the_finish_is_honest_about_any_score(visit, right, how_many):
     page = visit("quiz?step=card", size=PHONE, script=having_finished(right), **STILL)
     headline = texts_for("en")(f"quiz.card.{how_many}.headline")
     expect(page.locator(".finish-words h2")).to_have_text(headline)
-    expect(page.locator(".finish-tally strong")).to_have_text(["6", f"{right}", f"{6 - right}"])
+    tally = [str(count) for count in (13, 2 * right + 1, 12 - 2 * right)]
+    expect(page.locator(".finish-tally strong")).to_have_text(tally)
     coming_back = f"retry the {5 - right} quiz questions" if right < 5 else "from time to time"
     expect(page.locator(".finish-review")).to_contain_text(coming_back)
     inspect(page)

@@ -55,6 +55,8 @@ def test_a_newcomer_sees_the_same_on_the_server_and_on_the_site(visit, server, s
     usual, own = texts_for(language), texts_for(language, True)
     differences = {}
     for name, step in SELF_STUDY:
+        if (name, step) == ("prepare", "plan"):  # only a site has files to download
+            continue
         for page in pages:
             page.evaluate(GO, f"./{PAGES[name].path}?step={step}")
         for page in pages:
@@ -64,6 +66,7 @@ def test_a_newcomer_sees_the_same_on_the_server_and_on_the_site(visit, server, s
             if (name, step) == ("serving", "log"):
                 limits = (each("serving.log.limit", limit=128) for each in (usual, own))
                 shown[0][0] = shown[0][0].replace(*limits)
+            shown[0][0] = shown[0][0].replace(usual("live.own.about"), own("live.own.about"))
             if name == "live":  # each says in its own way how to get live models
                 for each, page in zip(shown, pages, strict=True):
                     for notice in page.locator(".notice").all_inner_texts():
@@ -99,6 +102,8 @@ def test_pyodide_draws_what_cpython_draws(visit, site):
                 "languages": [language],
                 "message": {"id": "", "tab": "", "stored": stored, "actions": []},
                 "root": site.url,
+                "has_model": True,
+                "in_platform": False,
                 **dict.fromkeys(("take_home", "votes")),
             }
         )

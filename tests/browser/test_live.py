@@ -53,10 +53,10 @@ def test_without_torch_it_plays_recordings_and_says_how_to_go_live(visit):
     page = visit("live")
     expect(page.locator(".notice")).to_contain_text("pip install -r requirements.txt")
     expect(page.locator(".badge")).to_have_text("Recorded")
-    page.get_by_role("link", name="Too many guesses").click()
+    page.get_by_role("link", name="A long window").click()
     expect(page.get_by_test_id("finding-seconds")).to_contain_text("lost")
     expect(page.locator(".remark")).to_contain_text("Speculation lost because")
-    page.get_by_role("link", name="With dice").click()
+    page.get_by_role("link", name="Words picked by chance").click()
     expect(page.get_by_test_id("finding-sameness")).to_contain_text("Same distribution")
 
 
@@ -67,8 +67,8 @@ def test_the_page_goes_live_when_the_installation_ends(visit, tmp_path):
         expect(page.locator(".notice")).to_contain_text(re.compile(r"being installed.* GB"))
         expect(page.locator(".badge")).to_have_text("Recorded")
         installer.finish()
-        expect(page.get_by_test_id("run-live")).to_be_visible()
         expect(page.locator(".notice")).to_have_count(0)
+        expect(page.get_by_test_id("run-live")).to_be_visible()
 
 
 @on_both_hosts
@@ -263,6 +263,7 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         page = visit("live", at=real)
         page.get_by_text("Settings").click()
         page.get_by_role("button", name="Code").click()
+        page.get_by_role("combobox", name="Drafter").select_option("model")
         run_prompt(page)
         streaming = page.locator(".view-job").get_by_test_id("plain-text")
         expect(streaming).to_contain_text("def", timeout=LOADING)
@@ -300,4 +301,6 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         expect(page.locator(".view-job").get_by_test_id("stage")).to_contain_text("EAGLE")
         page.close()
         run_prompt(other)  # which waits for the closed tab's run to give up
+        expect(other.get_by_text("what is fastest on this machine")).to_be_visible(timeout=LOADING)
         finish(other)
+        expect(other.get_by_text("in a short trial on this machine")).to_be_visible()

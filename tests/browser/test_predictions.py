@@ -71,14 +71,14 @@ def test_the_race_waits_for_the_bet(visit):
 
 def test_the_ledger_follows_a_guess_and_holds_back_the_comparison(visit):
     page = visit("predict?step=costly", reduced_motion="reduce")
-    figures = page.locator(".written span > span")
+    figures = page.locator(".two-bars span > span")
     expect(figures).to_have_text([": 2.2 words", ": 4.1 words"])
     page.get_by_role("slider").fill("50")
     filled = "cards => cards.map(card => Number(card.style.getPropertyValue('--chance')))"
     assert page.locator(".chances div").evaluate_all(filled) == [0.5, 0.25, 0.125, 0.0625, 1]
     assert "×" not in page.locator(".prediction").inner_text()
     page.get_by_role("slider").fill("57")  # where it breaks even
-    alone, helped = (bar.bounding_box()["width"] for bar in page.locator(".written i").all())
+    alone, helped = (bar.bounding_box()["width"] for bar in page.locator(".two-bars i").all())
     assert helped == pytest.approx(alone, rel=0.01)
     lock(page, 30)
     expect(page.locator(".verdict")).to_contain_text("0.65×")

@@ -85,7 +85,7 @@ def test_a_returning_learners_link_works_at_once_and_python_changes_nothing(visi
 
 def test_a_tap_that_needs_python_is_kept_shown_as_pending_and_carried_out(visit):
     page, release = without_python(visit, "predict?step=duel")
-    page.get_by_role("button", name="B: right").click()
+    page.get_by_role("button", name="B is right").click()
     expect(page.locator(".connection")).to_contain_text("Loading the rest of the lesson… We will")
     expect(page.locator(".verdict")).to_have_count(0)
     page.reload()
@@ -108,7 +108,7 @@ def test_a_download_that_breaks_is_tried_again(visit):
     page = visit("licences/")
     page.context.route(INTERPRETER, lambda route: route.abort())
     page.goto("./predict?step=duel")
-    page.get_by_role("button", name="B: right").click()
+    page.get_by_role("button", name="B is right").click()
     expect(page.locator(".connection")).to_contain_text("No connection")
     page.context.unroute(INTERPRETER)
     expect(page.locator(".verdict.good")).to_be_visible(timeout=60_000)
@@ -124,7 +124,7 @@ def test_a_browser_that_cannot_run_python_is_told_so(visit):
         ),
     )
     page.goto("./predict?step=duel")
-    page.get_by_role("button", name="B: right").click()
+    page.get_by_role("button", name="B is right").click()
     expect(page.locator(".connection")).to_contain_text("This browser cannot run this part")
 
 
@@ -175,7 +175,7 @@ def test_a_log_never_leaves_the_browser(visit):
 
 def test_a_class_by_show_of_hands(visit, site):
     page = visit("teach?cut=15")
-    expect(page.locator(".invitation")).to_contain_text("draftlab --classroom")
+    expect(page.locator(".invitation")).to_have_text("Press H to count a show of hands.")
     page.goto("./teach?cut=15&step=breakeven")
     hands(page, 0, 0, 3, 1)
     expect(page.get_by_test_id("votes")).to_have_text("4")

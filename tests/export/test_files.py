@@ -76,7 +76,7 @@ def test_a_frame_is_the_loops_own_run(guessed, window):
     assert frame(guessed, window) == "".join(f"{len(r.drafted):x}{r.accepted:x}" for r in rounds)
 
 
-@pytest.mark.parametrize("key", ["live.presenter_only", "teach.no_phones", "site.link.slow"])
+@pytest.mark.parametrize("key", ["live.presenter_only", "teach.only_here", "site.link.slow"])
 @pytest.mark.parametrize("language", languages())
 def test_the_site_has_its_own_words_for_what_needs_a_server(language, key):
     assert texts_for(language, True)(key) != texts_for(language)(key)

@@ -5,8 +5,10 @@ import random
 import pytest
 
 from lesson.course import PAGES, PART_ONE
-from lesson.progress.record import PROGRESS_FORMAT
+from lesson.progress import skills
+from lesson.progress.record import PROGRESS_FORMAT, Progress
 from lesson.questions.bets import OPENING
+from lesson.questions.quiz import quiz_round
 from pages import SCREENS
 from tests.ui.tabs import Tab
 from ui.kit.ask import Slot
@@ -57,3 +59,12 @@ def test_the_card_counts_the_questions_of_the_deeper_pages_too():
 def test_a_question_that_the_card_would_leave_out_cannot_be_asked():
     with pytest.raises(LookupError, match=r"why\.new"):
         Slot("why.new", OPENING["speed"])
+
+
+def test_the_quiz_alone_earns_no_card_and_leads_to_what_is_left():
+    progress = Progress().answered("lab.1", "off", False).answered("predict.costly", "57", True)
+    for name in quiz_round(1):
+        progress = progress.answered(skills.round_place(1, name), "given", True)
+    tab = Tab("quiz?step=card", PROGRESS_FORMAT.dumps(progress))
+    assert "skills-card" not in tab.views
+    assert all(f"step={step}" in tab.markup for step in ("duel", "time", "bet"))

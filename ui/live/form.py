@@ -34,12 +34,12 @@ def show_form(session: LiveSession, shown: Shown | None, *, brief: bool = False)
         return _for_the_server(host.models, session, shown, brief)
     if obstacle and obstacle.passing:
         here().expire_in(_INSTALL_POLL_SECONDS)
-    if obstacle and host.own_model != "ready" and not brief:
-        prose.say(f"install.{obstacle.code}", "notice", **obstacle.values)
     if host.own_model:
         _for_the_browser(session, brief)
     elif not obstacle:
         prose.say("live.presenter_only", "notice")
+    if obstacle and not brief:
+        prose.say(f"install.{obstacle.code}", "notice", **obstacle.values)
 
 
 def _for_the_browser(session: LiveSession, brief: bool) -> None:

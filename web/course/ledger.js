@@ -14,7 +14,7 @@ export default function ({ root, data, t, signal }) {
       el("div.chances", { "aria-hidden": "true" }),
       el("div.spent"),
     ];
-    const lane = (kind) => ({ bar: el(`i.${kind}`), figure: el("span.unseen") });
+    const lane = (kind) => ({ bar: el(`i.is-${kind}`), figure: el("span.unseen") });
     const lanes = { alone: lane("alone"), helped: lane("helped") };
     const goal = data.goal && el("span.goal", { "data-label": say("goal") });
     const row = (kind, extra) => [
@@ -28,7 +28,7 @@ export default function ({ root, data, t, signal }) {
       el("div.picture", {}, name && el("b.name", {}, name), smallModel(), isOne && owl, cards),
       el("div.timed", {}, say("takes"), time),
       isOne &&
-        el("div.written", {}, el("b", {}, say("written")), row("alone"), row("helped", goal)),
+        el("div.two-bars", {}, el("b", {}, say("written")), row("alone"), row("helped", goal)),
     );
 
     /** @param {LedgerRound} round */
