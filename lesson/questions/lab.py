@@ -47,7 +47,7 @@ class Scenario:
         best = max(self.choices[1:], key=self.speedup)  # the best with speculation on
         values = {"name": best[0], "window": int(best[1:]), "best": self.speedup(best)}
         values |= {"workload": Phrase(f"quiz.lab.workload.{self.workload}")}
-        values |= {"check_cost": self.check_cost, "goal": self.goal}
+        values["goal"] = self.goal
         options = {}
         for choice in self.choices:
             speedup = self.speedup(choice)

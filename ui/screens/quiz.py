@@ -69,7 +69,7 @@ def lab(step: Step) -> None:
     with group("prediction"):
         given = slot.given
         shown = given if given and given != OFF else scenario.choices[1]
-        note = texts("quiz.lab.check_cost", check_cost=scenario.check_cost)
+        note = texts("quiz.lab.check_cost")
         show_ledger(slot, [shown], goal=scenario.goal, note=note)
         with group("answering"):
             choice = slot.ask_with(
