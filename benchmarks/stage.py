@@ -68,7 +68,10 @@ def chromium(*flags: str) -> Iterator[Browser]:
 def wait_until_listening(process: "subprocess.Popen[bytes]", port: int) -> None:
     deadline = time.monotonic() + 60
     while process.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
-            return
+        # A connection alone may only have met the server's check that the port is free.
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1) as link:
+            link.sendall(b"GET /_stcore/health HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+            if link.recv(4096).startswith(b"HTTP"):
+                return
         time.sleep(0.1)
     raise RuntimeError("The server did not start")

@@ -69,8 +69,9 @@ def test_every_drafter_runs_live(visit, tiny, tiny_heads):
     with served("--target", tiny.target, "--draft", tiny.draft) as server:
         page = visit("live", at=server)
         page.get_by_text("Settings").click()
-        expect(page.get_by_role("combobox", name="Drafter")).to_have_value("model")
-        page.get_by_role("button", name="Try EAGLE").click()
+        expect(page.get_by_role("combobox", name="Drafter")).to_have_value("auto")
+        page.get_by_role("combobox", name="Drafter").select_option("eagle")
+        page.get_by_test_id("run-live").click()
         expect(page.locator(".view-race .badge")).to_have_text("Live", timeout=120_000)
         expect(page.locator(".view-race .provenance")).to_contain_text("Miniature")
         page.get_by_role("combobox", name="Drafter").select_option("lookup")

@@ -56,8 +56,8 @@ def test_the_whole_story_plays_before_python_and_its_bets_are_stored_after(visit
         go_on(step)
     page.get_by_role("slider").press("End")
     expect(page.locator(".verdict")).to_have_text(texts("home.catch.lost"))
-    go_on("real")
-    go_on("end")
+    for step in ("real", "own", "end"):
+        go_on(step)
     expect(page.locator(".connection")).to_be_empty()
     assert page.evaluate(STORED) is None
     release()
@@ -219,9 +219,9 @@ def test_last_nights_rehearsal_does_not_hold_up_the_first_slides(visit):
     expect(page.locator(".lesson")).not_to_have_attribute("data-python", "ready")
 
 
-def test_live_models_and_phone_votes_say_how_to_get_them(visit):
+def test_live_offers_the_download_and_phone_votes_say_how_to_get_them(visit):
     page = visit("live")
-    expect(page.locator(".notice")).to_contain_text("scripts/run")
+    expect(page.get_by_test_id("run-live")).to_contain_text("MB")
     expect(page.locator(".badge")).to_have_text("Recorded")
     page.goto("./es/join/")
     expect(page.locator(".lede")).to_contain_text("draftlab --classroom")

@@ -226,8 +226,7 @@ def test_live_steps_are_warm_guarded_and_one_key_from_a_recording(visit, tmp_pat
     models = ("--target", tiny.target, "--draft", tiny.draft)
     with classroom(tmp_path, *models, command=(*DRAFTLAB, "--no-browser", "--port")) as server:
         student = visit("live", at=server)
-        expect(student.locator(".notice")).to_contain_text("only the presenter")
-        expect(student.get_by_test_id("run-live")).to_have_count(0)
+        expect(student.get_by_test_id("run-live")).to_contain_text("MB")  # runs in their browser
         page = present(visit, server)
         expect(page.get_by_test_id("models")).to_have_text("The models are ready.", timeout=120_000)
         student.goto("./live?step=drafter")

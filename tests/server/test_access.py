@@ -54,7 +54,7 @@ def test_no_action_of_a_student_starts_the_models(tiny):
         tab_storage.storage().load({"items": {}})
         assert not session.models_are_here()
         for start in (
-            lambda: session.race(tiny, Request("Hi"), agreed_bytes=10**10),
+            lambda: session.race(tiny, Request("Hi"), agreed_bytes=10**10, fastest=False),
             lambda: session.sweep_windows(Request("Hi")),
             lambda: session.compare_drafters("code"),
         ):

@@ -30,7 +30,8 @@ function preview() {
     frame.contentWindow.dispatchEvent(new frame.contentWindow.PopStateEvent("popstate"));
   }
   frame.addEventListener("load", () => {
-    if (!(loaded = frame.contentWindow.location.search !== "")) return;
+    // A frame that failed to load has no document that we may read.
+    if (!(loaded = Boolean(frame.contentDocument?.location.search))) return;
     frame.contentDocument.documentElement.inert = true;
     if (frame.contentWindow.location.search !== wanted.search) move();
   });
@@ -38,7 +39,7 @@ function preview() {
     if ((element.hidden = !step)) return;
     wanted = withQuery({ view: "preview", step, beat });
     if (loaded) move();
-    else if (!frame.src) frame.src = wanted;
+    else if (!frame.src || !frame.contentDocument) frame.src = wanted;
   }
   return { element, show };
 }
