@@ -126,7 +126,8 @@ def _fresh_globals() -> dict[str, Any]:
     sys.modules.setdefault("draftlab", ModuleType("draftlab")).sim = sim  # type: ignore[attr-defined]
     ours = {name: each for name, each in sys.modules.items() if name.partition(".")[0] == "sim"}
     sys.modules |= {f"draftlab.{name}": each for name, each in ours.items()}
-    time.sleep = lambda _: None  # Pyodide spins while it waits, which would count as work
+    if sys.platform == "emscripten":  # Pyodide spins while it waits, which would count as work
+        time.sleep = lambda _: None
     module = sys.modules["submission"] = ModuleType("submission")
     prints = count()
     vars(module).update(

@@ -16,7 +16,7 @@ def test_the_curve_appears_only_after_the_guess_is_locked(visit):
     expect(page.locator(".js-plotly-plot, .verdict")).to_have_count(0)
     assert "57" not in page.locator("body").inner_text()
     lock(page, 30)
-    expect(page.locator(".verdict")).to_contain_text("If only 30% of the guesses are right")
+    expect(page.locator(".verdict")).to_contain_text("At 30% the speed is 0.65×")
     chart = page.locator(".js-plotly-plot")
     expect(chart).to_contain_text("Breaks even at 57%")
     expect(chart).to_contain_text("Your answer")

@@ -48,8 +48,7 @@ def test_off_and_then_on(fake, measure):
     assert report["greedy_texts_equal"] is True
     for users, load in zip((1, 3), report["loads"], strict=True):
         low, high = load["speedup_interval"]
-        assert load["users"] == users
-        assert max(low, 1) < load["speedup"] < high  # a stall of this machine can lower `low`
+        assert (load["users"], 1 < low < load["speedup"] < high) == (users, True)
         # Counting chunks would give a tenth, and one user at a time a third.
         assert 0.35 < load["plain_tokens_per_second"] / (users * 40 / 0.2) <= 1
     timed = [body["messages"][0]["content"] for body in fake.asked]
