@@ -24,7 +24,7 @@ class Chart:
     along: Along
     curves: Sequence[Curve]
     answer: tuple[Phrase, Point] | None = None  # of the question that the chart settles
-    runner_up: tuple[str, Point] | None = None
+    runner_up: tuple[Phrase, Point] | None = None
 
 
 def plotted(name: Phrase | str, xs: Sequence[float], function: Callable[..., float]) -> Curve:

@@ -31,7 +31,8 @@ PART_ONE = (
     Page("why", asks=("why.time",), extras=("mask", "easy", "prove")),
     Page(
         "predict",
-        asks=("predict.costly", "predict.duel"),
+        "costly",
+        asks=("predict.duel", "predict.costly"),
         extras=("window", "free", "practice"),
     ),
     Page("live", "race", asks=("live.",), extras=("clock", "drafter")),

@@ -36,13 +36,13 @@ ON_SHOW = {
     # The showcases. Each must be a complete and true answer.
     "large": Recording(Request(f"{PROMPTS['explain']} Answer in one sentence.", window=4), "large"),
     "large-spanish": Recording(Request(_ANSWERED_WELL, window=4), "large"),
-}
-RECIPES = ON_SHOW | {
     # What /live opens on: whole answers that are short enough for a phone.
     "joke": Recording(Request("Tell me a joke.", window=4)),
     "greeting-spanish": Recording(
         Request("Traduce al español: Good morning, how are you?", window=4)
     ),
+}
+RECIPES = ON_SHOW | {
     # So long a window that the drafter is asked about almost every token.
     "easy-spanish": Recording(Request(_MONTHS, window=12), "large"),
     # For "be the drafter", whose texts must not have been seen on another screen.

@@ -77,11 +77,11 @@ def drawing_on(drawing: Drawing) -> Iterator[Drawing]:
 
 
 @contextmanager
-def group(name: str) -> Iterator[None]:
-    """What is drawn within is one part, however much that is."""
+def group(name: str, fold: str | None = None) -> Iterator[None]:
+    """What is drawn within is one part, however much that is. A phone hides it behind `fold`."""
     drawing, outer = here(), here().parts
     drawing.parts = []
-    outer.append(GroupPart(kind="group", key=name, parts=drawing.parts))
+    outer.append(GroupPart(kind="group", key=name, fold=fold, parts=drawing.parts))
     try:
         yield
     finally:

@@ -29,6 +29,7 @@ class ChartPart(TypedDict):
 class GroupPart(TypedDict):
     kind: Literal["group"]
     key: str  # also its class
+    fold: str | None  # the label behind which a phone folds it
     parts: list["Part"]
 
 

@@ -3,6 +3,7 @@
 interface GroupPart {
   kind: "group";
   key: string;
+  fold: string | null;
   parts: Array<HtmlPart | ViewPart | ChartPart | GroupPart>;
 }
 
@@ -43,11 +44,9 @@ interface YourGuessView {
 interface LedgerView {
   rounds: Record<string, LedgerRound>;
   shown: Array<string>;
-  names: Array<string>;
+  titles: Array<string>;
   longest: number;
-  most_words: number;
   goal: number | null;
-  note: string;
 }
 
 interface TemperatureView {
@@ -132,7 +131,6 @@ interface YourRound {
 
 interface LedgerRound {
   window: number;
-  chances: Array<number>;
   tokens: number;
   draft_cost: number;
   verify_cost: number;
@@ -170,7 +168,6 @@ interface StagedRound {
   drafting: Array<Sentence>;
   verdict: Array<Sentence>;
   row: Array<[string, "accepted" | "rejected" | "discarded" | "correction" | "bonus"]>;
-  picks: Array<string>;
   kept: string;
   added: string;
   draft: number;

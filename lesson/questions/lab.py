@@ -14,6 +14,7 @@ from sim.simulator import Setting
 
 OFF = "off"
 NAMES = ("A", "B", "C")
+_RANKS = ("quickest", "middling", "slowest")
 _MOST_WINNERS = 10  # of the 37 choices, so that luck alone seldom wins
 # Per workload, what each guess adds to the verify pass, in percent of a plain pass.
 _WORKLOADS = {"quiet": (1, 2), "laptop": (5, 10, 15), "busy": (40, 50, 60, 70, 80)}
@@ -34,6 +35,15 @@ class Scenario:
     @cached_property
     def best(self) -> str:
         return max(self.choices, key=self.speedup)
+
+    @property
+    def labels(self) -> dict[str, Phrase]:
+        """Each drafter's accuracy, and its rank in speed. The screen draws the speed itself."""
+        ranks = dict(zip(sorted(each.cost for each in self.drafters), _RANKS, strict=True))
+        return {
+            name: Phrase(f"quiz.lab.{ranks[each.cost]}", {"name": name, "rate": each.acceptance})
+            for name, each in zip(NAMES, self.drafters, strict=True)
+        }
 
     def setting(self, choice: str) -> Setting:
         drafter, window = self.drafters[NAMES.index(choice[0])], int(choice[1:])

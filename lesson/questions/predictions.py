@@ -13,7 +13,6 @@ from lesson.texts import Phrase
 from sim import theory
 from sim.simulator import Setting
 
-DUELLISTS = ("A", "B")
 _CLOSE_POINTS = 5
 _CLOSE_SPEEDUP = 0.98  # neighbouring windows can be within 1 %, so windows are graded by speedup
 
@@ -94,7 +93,7 @@ class Candidate:
     def speedup(self, window: int) -> float:
         return theory.speedup(self.acceptance, window, self.cost)
 
-    def label(self, name: str) -> Phrase:
+    def label(self, name: Phrase) -> Phrase:
         return Phrase(
             "predict.candidate", asdict(self) | {"name": name, "pace": round(1 / self.cost, 1)}
         )
@@ -116,39 +115,38 @@ class Duel:
         winner = self.candidates[self.answer]
         return Setting(winner.acceptance, self.window, winner.cost)
 
+    @property
+    def names(self) -> list[Phrase]:
+        best = max(each.acceptance for each in self.candidates)
+        kinds = ("accurate" if each.acceptance == best else "cheap" for each in self.candidates)
+        return [Phrase(f"predict.duel.name.{kind}") for kind in kinds]
+
     @cached_property
     def question(self) -> Question:
         winner, loser = self.candidates[self.answer], self.candidates[1 - self.answer]
         reason = "accurate" if winner.acceptance > loser.acceptance else "cheap"
         best, other = winner.speedup(self.window), loser.speedup(self.window)
-        values = {
-            "winner": DUELLISTS[self.answer],
-            "loser": DUELLISTS[1 - self.answer],
-            "window": self.window,
-        }
-        values |= {"best": best, "other": other}
+        won, lost = self.names[self.answer], self.names[1 - self.answer]
+        values = {"winner": won, "loser": lost, "window": self.window, "best": best, "other": other}
         options, curves = {}, []
-        for index, (name, each) in enumerate(zip(DUELLISTS, self.candidates, strict=True)):
+        for index, (name, each) in enumerate(zip(self.names, self.candidates, strict=True)):
             right, point = each is winner, (each.acceptance, each.speedup(self.window))
             says = Phrase(f"predict.says.duel_{reason}_{'right' if right else 'wrong'}", values)
             setting = Setting(each.acceptance, self.window, each.cost)
             options[str(index)] = Option(each.label(name), right, says, point, setting)
             speedup = partial(theory.speedup, window=self.window, draft_cost=each.cost)
-            title = Phrase("chart.drafter", {"name": name})
-            curves.append(plotted(title, RATES, speedup))
-        answer = Phrase("chart.winner", {"name": values["winner"]}), (winner.acceptance, best)
-        chart = Chart(
-            "acceptance", curves, answer, (DUELLISTS[1 - self.answer], (loser.acceptance, other))
-        )
+            curves.append(plotted(name, RATES, speedup))
+        answer = Phrase("chart.winner", {"name": won}), (winner.acceptance, best)
+        chart = Chart("acceptance", curves, answer, (lost, (loser.acceptance, other)))
         return Question("predict.duel", "predict.duel.question", options, values, chart=chart)
 
 
 Case = BreakEven | BestWindow | Duel
 
 SEQUENCE: dict[str, Case] = {
+    "duel": Duel(4, (Candidate(0.9, 0.4), Candidate(0.6, 0.05))),
     "costly": BreakEven(window=4, cost=0.3),
     "window": BestWindow(acceptance=0.8, cost=0.1),
-    "duel": Duel(4, (Candidate(0.9, 0.4), Candidate(0.6, 0.05))),
     "free": BreakEven(window=4, cost=0.0),
 }
 

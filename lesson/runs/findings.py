@@ -128,7 +128,7 @@ def _sameness(run: Run, texts: Texts) -> Finding:
         return Finding("sameness", texts("run.same_distribution"), detail, "neutral")
     difference = run.first_difference()
     if difference is None:
-        detail = texts("run.identical_detail", count=len(run.plain.tokens))
+        detail = texts("run.identical_detail")
         return Finding("sameness", texts("run.identical"), detail, "good")
 
     def shown(token: int | None) -> str:

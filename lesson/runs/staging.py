@@ -19,7 +19,6 @@ _SIMULATED_DRAFTER = "model"
 
 class StagedRound(Meaning):
     row: list[tuple[str, Fate]]
-    picks: list[str]  # the target's own choice at each guess, where a greedy run recorded it
     kept: str  # the text that the drafter supplied
     added: str  # and the target
     draft: float  # how long each part took
@@ -43,7 +42,6 @@ def simulated(trace: Trace, story: Story, setting: Setting) -> list[StagedRound]
         StagedRound(
             **meaning(round_, _SIMULATED_DRAFTER),
             row=row,
-            picks=[],
             kept="".join(f"{word} " for word, _ in row[: round_.accepted]),
             added=f"{row[-1][0]} ",
             draft=len(round_.drafted) * setting.draft_cost,
@@ -92,13 +90,10 @@ def _real(trace: Trace, run: Run, texts: Texts) -> list[StagedRound]:
 def real_round(
     round_: Round, row: Sequence[Token], pieces: Sequence[str], request: Request, in_passes: bool
 ) -> StagedRound:
-    # When it samples, the target has odds and no choice, and may even reject its own favourite.
-    picks = [token["target"][0]["label"] if token["target"] else "" for token in row]
     draft = round_.draft_seconds if round_.drafted and not in_passes else 0
     return StagedRound(
         **meaning(round_, request.drafter),
         row=[(token["label"], token["fate"]) for token in row],
-        picks=[] if request.temperature else picks,
         kept="".join(pieces[: round_.accepted]),
         added="".join(pieces[round_.accepted :]),
         draft=draft,

@@ -57,7 +57,7 @@ class Learner:
     def lock(self, *keys):
         self.use(self.page.get_by_role("slider"), *keys)
         self.press("ask.lock")
-        self.page.locator(".scatterlayer .trace, .trip-curve svg").first.wait_for()
+        self.page.locator(".scatterlayer .trace, .trip-bars strong").first.wait_for()
 
     def answer(self, name, option="right"):
         self.press(f"questions.{name}.{option}.option", **QUESTIONS[name].values)
@@ -110,10 +110,10 @@ def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
     learner.use(page.get_by_role("slider").first, "End")
     learner.go_on("why.time")
     learner.lock("End")
-    learner.go_on("predict.costly")
-    learner.lock("PageDown")
     learner.go_on("predict.duel")
     learner.use(page.locator(".option").last)
+    learner.go_on("predict.costly")
+    learner.lock("PageDown")
     learner.go_on("live.bet")
     learner.press("live.bet.code")
     expect(page.locator(".verdict.good")).to_be_visible()

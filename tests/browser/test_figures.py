@@ -100,9 +100,9 @@ def test_the_finish_is_honest_about_any_score(visit, right, how_many):
     page = visit("quiz?step=card", size=PHONE, script=having_finished(right), **STILL)
     headline = texts_for("en")(f"quiz.card.{how_many}.headline")
     expect(page.locator(".finish-words h2")).to_have_text(headline)
-    tally = [str(count) for count in (13, 2 * right + 1, 12 - 2 * right)]
+    tally = [str(count) for count in (13, 2 * right + 1)]
     expect(page.locator(".finish-tally strong")).to_have_text(tally)
-    coming_back = f"retry the {5 - right} quiz questions" if right < 5 else "from time to time"
+    coming_back = f"try at the {5 - right} quiz questions" if right < 5 else "from time to time"
     expect(page.locator(".finish-review")).to_contain_text(coming_back)
     inspect(page)
 

@@ -237,6 +237,6 @@ def test_a_download_of_python_that_stalls_is_tried_again(exported, visit, host, 
         button(page, "Run and check").click(**PYTHON)
     else:
         page.goto("./predict?step=duel")
-        button(page, "B is right").click()
+        button(page, "Speedy").click()
     expect(page.locator(".verdict")).to_be_visible(**PYTHON)
     assert len(asked) == 2

@@ -71,25 +71,32 @@ def test_the_race_waits_for_the_bet(visit):
 
 def test_the_ledger_follows_a_guess_and_holds_back_the_comparison(visit):
     page = visit("predict?step=costly", reduced_motion="reduce")
-    figures = page.locator(".two-bars span > span")
-    expect(figures).to_have_text([": 2.2 words", ": 4.1 words"])
-    page.get_by_role("slider").fill("50")
-    filled = "cards => cards.map(card => Number(card.style.getPropertyValue('--chance')))"
-    assert page.locator(".chances div").evaluate_all(filled) == [0.5, 0.25, 0.125, 0.0625, 1]
-    assert "×" not in page.locator(".prediction").inner_text()
+    ledger = page.locator(".ledger")
+    expect(ledger).to_contain_text("Cost: 2.2× as long")
+    expect(ledger).to_contain_text("Gain: 4.1 words")
+    assert "as fast" not in page.locator(".prediction").inner_text()
     page.get_by_role("slider").fill("57")  # where it breaks even
-    alone, helped = (bar.bounding_box()["width"] for bar in page.locator(".two-bars i").all())
-    assert helped == pytest.approx(alone, rel=0.01)
+    ends = "bars => bars.map(bar => bar.lastChild.getBoundingClientRect().right - bar.offsetLeft)"
+    cost, gain = ledger.locator(".blocks").evaluate_all(ends)
+    assert gain == pytest.approx(cost, rel=0.01)
     lock(page, 30)
     expect(page.locator(".verdict")).to_contain_text("0.65×")
-    expect(figures).to_have_text([": 2.2 words", ": 1.4 words"])  # 1 + 0.3 + … + 0.3⁴
+    expect(ledger).to_contain_text("Gain: 1.4 words")  # 1 + 0.3 + … + 0.3⁴
     page.get_by_role("button", name="Guess again").press("Enter")
-    expect(figures).to_have_text([": 2.2 words", ": 4.1 words"])
+    expect(ledger).to_contain_text("Gain: 4.1 words")
+
+
+def test_the_duel_shows_its_speeds_only_after_the_bet(visit):
+    page = visit("predict?step=duel")
+    assert "×" not in page.locator(".prediction").inner_text()
+    page.get_by_role("button", name="Steady").click()
+    speeds = ["No helper1.00×", "Steady1.58×", "Speedy1.92×"]  # as in the worked answers
+    expect(page.locator(".bars li")).to_have_text(speeds)
 
 
 def test_a_puzzle_can_be_skipped_without_being_answered(visit):
-    page = visit("predict?step=costly")
+    page = visit("predict?step=duel")
     page.get_by_role("link", name="Skip", exact=True).click()
-    expect(page.get_by_role("heading", name="Accurate, or quick?")).to_be_visible()
+    expect(page.get_by_role("heading", name="Where does the speedup die?")).to_be_visible()
     page.go_back()
-    expect(page.get_by_role("button", name="Lock my answer")).to_be_visible()
+    expect(page.get_by_role("button", name="Speedy")).to_have_attribute("aria-pressed", "false")

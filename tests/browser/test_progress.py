@@ -21,7 +21,7 @@ BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) Object
 
 
 def answer_duel(page):
-    page.get_by_role("button", name="B is right").click()
+    page.get_by_role("button", name="Speedy").click()
     expect(page.locator(".verdict.good")).to_be_visible()
 
 
@@ -121,7 +121,7 @@ def test_unreadable_progress_is_set_aside_and_not_erased(visit):
 @on_both_hosts
 def test_a_write_that_this_tab_never_heard_of_is_merged_and_not_overwritten(visit):
     page = visit("predict?step=duel")
-    page.get_by_role("button", name="B is right").wait_for()
+    page.get_by_role("button", name="Speedy").wait_for()
     page.evaluate("text => localStorage.setItem('draftlab.progress', text)", FIXTURE.read_text())
     answer_duel(page)
     page.wait_for_function(f"{STORED}.includes('predict.duel')")

@@ -114,7 +114,7 @@ def test_the_last_answer_of_part_one_completes_it(visit, platform, walk):  # noq
     core = {"lesson_location": "predict.html?step=duel&lang=es", "lesson_status": "incomplete"}
     page = visit("1/licences.html", at=platform)
     lesson = launch(page, {"core": core, "suspend_data": before["suspend_data"]})
-    lesson.get_by_role("button", name="B acierta").click()
+    lesson.get_by_role("button", name="Veloz").click()
     after = saved(page, "saved.lesson_status === 'completed'")
     assert int(after["core"]["score"]["raw"]) > before["score"]
 

@@ -146,11 +146,32 @@ def test_the_controls_and_their_effect_share_one_screen(visit, size, language):
 def test_costs_unfold_on_request_and_no_row_is_clipped(visit):
     page = visit("simulator?acceptance=0&window=12", size=PHONE)
     expect(page.get_by_role("slider")).to_have_count(2)
-    page.get_by_text("Change the costs").click()
+    page.get_by_text("Change the timings").click()
     expect(page.get_by_role("slider")).to_have_count(4)
     page.locator(".round").last.scroll_into_view_if_needed()
     expect(page.locator(".round").last).to_be_in_viewport(ratio=1)
     assert page.locator(".rows").evaluate("rows => rows.scrollHeight <= rows.clientHeight + 1")
+
+
+def test_the_advice_follows_the_worked_best_window(visit):
+    page = visit("simulator?acceptance=0.8&cost=0.1")  # 6 is best, and 5 and 7 are within 1 %
+    advice = {2: "further ahead", 5: "about the right", 7: "about the right", 12: "too many"}
+    for window, said in advice.items():
+        slider(page, "Draft window").fill(str(window))
+        expect(page.get_by_test_id("advice")).to_contain_text(said)
+    slider(page, "Acceptance rate").fill("0.05")
+    expect(page.get_by_test_id("advice")).to_contain_text("saves no time")
+
+
+def test_a_phone_folds_the_stage_away_and_keeps_it_open_once_asked(visit):
+    page = visit("simulator", size=PHONE)
+    expect(page.locator(".round").last).to_be_visible()
+    expect(page.locator(".scene")).to_be_hidden()
+    page.get_by_text("Watch them write it").click()
+    expect(page.locator(".scene .card").first).to_have_text("To")
+    page.get_by_role("button", name="Another run").click()
+    expect(page).to_have_url(re.compile("seed"))
+    expect(page.locator(".scene")).to_be_visible()
 
 
 @on_both_hosts

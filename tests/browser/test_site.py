@@ -85,7 +85,7 @@ def test_a_returning_learners_link_works_at_once_and_python_changes_nothing(visi
 
 def test_a_tap_that_needs_python_is_kept_shown_as_pending_and_carried_out(visit):
     page, release = without_python(visit, "predict?step=duel")
-    page.get_by_role("button", name="B is right").click()
+    page.get_by_role("button", name="Speedy").click()
     expect(page.locator(".connection")).to_contain_text("Loading the rest of the lesson… We will")
     expect(page.locator(".verdict")).to_have_count(0)
     page.reload()
@@ -108,7 +108,7 @@ def test_a_download_that_breaks_is_tried_again(visit):
     page = visit("licences/")
     page.context.route(INTERPRETER, lambda route: route.abort())
     page.goto("./predict?step=duel")
-    page.get_by_role("button", name="B is right").click()
+    page.get_by_role("button", name="Speedy").click()
     expect(page.locator(".connection")).to_contain_text("No connection")
     page.context.unroute(INTERPRETER)
     expect(page.locator(".verdict.good")).to_be_visible(timeout=60_000)
@@ -124,7 +124,7 @@ def test_a_browser_that_cannot_run_python_is_told_so(visit):
         ),
     )
     page.goto("./predict?step=duel")
-    page.get_by_role("button", name="B is right").click()
+    page.get_by_role("button", name="Speedy").click()
     expect(page.locator(".connection")).to_contain_text("This browser cannot run this part")
 
 

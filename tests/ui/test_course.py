@@ -64,7 +64,6 @@ def test_the_last_screen_of_a_page_offers_its_extras(page):
 
 def test_the_ledger_has_the_worked_answers_and_no_speedup():
     rounds = Tab("predict?step=costly").views["ledger"]["data"]["rounds"]
-    assert rounds["80"]["chances"] == [0.8, 0.64, 0.512, 0.4096]
     assert (rounds["80"]["tokens"], rounds["80"]["cost"]) == pytest.approx((3.3616, 2.2))
     assert "speedup" not in rounds["80"]
 

@@ -46,7 +46,7 @@ def test_the_card_counts_all_18_questions_of_part_one(seed):
     card, results = answer_everything(PART_ONE, seed)
     right = results.count(True)
     assert len(results) == 18
-    assert card["totals"] == {"answered": 18, "right": right, "corrected": 18 - right}
+    assert card["totals"] == {"answered": 18, "right": right}
     assert (card["how_many"] == "few") == (right < 9)
 
 

@@ -39,7 +39,7 @@ class _Axes:
 
 _DOUBLINGS = (2, 4, 8, 16, 32, 64, 128, 256)
 _AXES = {
-    "acceptance": _Axes("tokens.acceptance", bar=0.045, step=0.05, hover="%{x}: %{y:.2f}×"),
+    "acceptance": _Axes("chart.acceptance", bar=0.045, step=0.05, hover="%{x}: %{y:.2f}×"),
     "window": _Axes("tokens.window"),
     "tokens": _Axes("chart.tokens", "chart.time", 0.42, step=0.5, sideways=True),
     "users": _Axes("chart.users", bar=0.36, place=math.log2, ticks=_DOUBLINGS),
@@ -100,8 +100,8 @@ def _marks(chart: Chart, guess: Point | None) -> Iterator[_Mark]:
         name, (x, y) = chart.answer
         yield _Mark(texts.say(name), axes.place(x), y, GREEN, "circle")
     if chart.runner_up:
-        letter, (x, y) = chart.runner_up
-        yield _Mark(letter, axes.place(x), y, GREY, "circle")
+        name, (x, y) = chart.runner_up
+        yield _Mark(texts.say(name), axes.place(x), y, GREY, "circle")
 
 
 def _layout(

@@ -1,6 +1,6 @@
 """The live page: a bet, then the prompt form, the race, the recordings and saved runs."""
 
-from html import escape
+from collections.abc import Sequence
 
 from lesson import recordings
 from lesson.questions import bets
@@ -9,7 +9,7 @@ from sim.records.run import RUN_FORMAT
 from ui.drawing import current_texts, group, here
 from ui.kit import files, prose
 from ui.kit.ask import Slot
-from ui.kit.prose import address, link, paragraph, tag
+from ui.kit.prose import address, link, tag
 from ui.kit.run_views import Shown, provenance_line, show_race, show_rows
 from ui.kit.steps import Step
 from ui.live.form import show_form
@@ -29,8 +29,11 @@ def bet(step: Step) -> None:
 
 def race(step: Step) -> None:
     step.introduce()
-    session = live_session()
+    texts, session = current_texts(), live_session()
     shown = session.shown_run()
+    with group("choice-of-run"):
+        if not (session.job or here().is_figure):
+            _offer(_first_choices(), shown, _back_to_own_run(session, shown))
     with group("shown-run"):
         if session.job:
             session.show_status()
@@ -42,33 +45,43 @@ def race(step: Step) -> None:
     if session.job:
         return
     session.show_status()
-    show_recordings(session, shown)
+    with group("about-the-run"):
+        notes = {"spanish": "poor_spanish", _first_choices()[0]: "smaller"}
+        for name, note in notes.items():
+            if shown.run is recordings.recorded_run(name):
+                prose.say(f"live.{note}", "aside")
+    with group("every-round", fold=texts("live.rows.title")):
+        is_tree = any(round_.parents for round_ in shown.run.speculative.rounds)
+        prose.say("live.rows.tree" if is_tree else "live.rows.lede")
+        show_rows(shown.run)
+    with group("more-runs", fold=texts("live.recordings")):
+        _offer([name for name in recordings.ON_SHOW if name not in _first_choices()], shown)
+        files.file_buttons(
+            "live.files", RUN_FORMAT, None, lambda run: session.show_own(Shown(run, "file"))
+        )
     step.show_next_button()
-    is_tree = any(round_.parents for round_ in shown.run.speculative.rounds)
-    lede = paragraph("live.rows.tree" if is_tree else "live.rows.lede")
-    prose.show(tag("h2", current_texts().html("live.rows.title")), lede)
-    show_rows(shown.run)
-    files.file_buttons(
-        "live.files", RUN_FORMAT, None, lambda run: session.show_own(Shown(run, "file"))
-    )
 
 
-def show_recordings(session: LiveSession, shown: Shown) -> None:
-    texts = current_texts()
+def _first_choices() -> list[str]:
+    """The run that the page opens on, and the kinds of text that the bet compared."""
+    return [current_texts()("live.first_recording"), *bets.acceptance_by_prompt()]
+
+
+def _back_to_own_run(session: LiveSession, shown: Shown) -> str:
+    if session.own_run and shown is not session.own_run:
+        return link(current_texts()("live.own_run"), address("live"), "pill")
+    return ""
+
+
+def _offer(names: Sequence[str], shown: Shown, *others: str) -> None:
     links = (
         link(
-            texts(f"live.prompt.{name}"),
+            current_texts()(f"live.prompt.{name}"),
             f"?recording={name}",
             "pill",
             data_keep="top",
             aria_current="true" if shown.run is recordings.recorded_run(name) else None,
         )
-        for name in recordings.ON_SHOW
+        for name in names
     )
-    title = tag("span", escape(texts("live.recordings")))
-    own = ""
-    if session.own_run and shown is not session.own_run:
-        own = link(texts("live.own_run"), address("live"), "pill")
-    prose.show(tag("div", title, *links, own, css="pills"))
-    if shown.run is recordings.recorded_run("spanish"):
-        prose.show(prose.footnote("live.poor_spanish"))
+    prose.show(tag("div", *links, *others, css="pills"))

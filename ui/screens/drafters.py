@@ -10,7 +10,7 @@ from models import heads_store
 from sim import rule
 from sim.drafters.kinds import DRAFTERS, TRAINED
 from sim.records.heads_card import read_card
-from ui.drawing import current_texts
+from ui.drawing import current_texts, group, here
 from ui.kit import charts, prose, url
 from ui.kit.prose import link, paragraph, tag
 from ui.kit.run_views import Shown, provenance_line
@@ -100,9 +100,10 @@ def show_one(shown: Contest) -> None:
     )
     paper = prose.source_link(drafter) if drafter in published.SOURCES else ""
     departs = texts.html(f"drafters.{drafter}.departs")
-    prose.show(
-        source_line(shown[drafter]), prose.unless_figure(tag("p", departs, " ", paper, css="aside"))
-    )
+    prose.show(source_line(shown[drafter]))
+    if not here().is_figure:
+        with group("departures", fold=texts("drafters.tree.departures")):
+            prose.show(tag("p", departs, " ", paper, css="aside"))
 
 
 def show_variations() -> None:

@@ -37,7 +37,7 @@ def drill(step: Step) -> None:
     mark = partial(_mark, place, problem)
     view("theory/typed-answer", key=place, texts=["theory.practice"], on_action=mark, **data)
     if not answer:
-        return
+        return step.show_skip_link()
     said = tag("strong", escape(texts("ask.right" if answer.right else "ask.wrong")))
     worked = texts.html(f"theory.practice.worked.{kind}", **problem.values, **problem.working)
     tone = "good" if answer.right else "bad"

@@ -37,7 +37,7 @@ def card(step: Step) -> None:
         "course/skills-card",
         texts=["quiz.card", "tokens"],
         scores=list(map(asdict, scores)),
-        totals={"answered": answered, "right": right, "corrected": answered - right},
+        totals={"answered": answered, "right": right},
         parts=[
             texts(
                 f"quiz.card.part_{name}",

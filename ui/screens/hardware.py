@@ -83,6 +83,7 @@ def show_intensity() -> None:
     passes = [[_pass(users * (window + 1)) for window in _WINDOWS] for users in USERS[:-2]]
     data = IntensityView(hardware=hardware(), passes=passes, prefill=_pass(_PROMPT))
     view("serving/intensity", texts=["serving.intensity", "tokens"], **data)
+    prose.show(prose.footnote("serving.intensity.why"))
 
 
 def show_cache() -> None:

@@ -168,6 +168,7 @@ def real(step: Step) -> None:
         return step.show_instead("bet")
     step.introduce()
     show_race(showcase(), autoplay=True, brief=True)
+    prose.show(prose.footnote("home.real.first_pass"))
     step.show_next_button()
 
 
@@ -215,7 +216,12 @@ def end(step: Step) -> None:
         door("teach", "a", href=address("prepare")),
         door("server", "a", href=address("serving", step="flags")),
     )
-    prose.show(tag("div", *asides, css="side-by-side"), tag("div", *doors, css="doors"))
+    onward = prose.unless_figure(door("play", "a", href=prose.first_screen("simulator")))
+    prose.show(
+        tag("div", onward, css="doors main"),
+        tag("div", *asides, css="side-by-side"),
+        tag("div", *doors, css="doors"),
+    )
     step.show_next_button()
 
 

@@ -1,6 +1,8 @@
 """Where the speedup dies: a guess, then the curve and a sentence that answers that guess."""
 
-from lesson.questions.predictions import DUELLISTS, SEQUENCE, Case, generated_case
+from dataclasses import replace
+
+from lesson.questions.predictions import SEQUENCE, BreakEven, Case, Duel, generated_case
 from ui.drawing import current_texts, group
 from ui.kit import prose, url
 from ui.kit.ask import Slot
@@ -35,14 +37,39 @@ def _play(step: Step, place: str, case: Case) -> str:
     step.introduce(
         "predict.costly_drawn" if is_costly else question.section, asks=True, **question.values
     )
-    slot = Slot(place, question)
+    if isinstance(case, BreakEven):  # a class is asked in a sentence, and this is a slider's label
+        question = replace(question, prompt="predict.its_rate")
     with group("prediction"):
-        if question.slider:
-            show_ledger(slot, [slot.given or question.slider])
-        else:
-            show_ledger(slot, list(question.options), DUELLISTS)
-        with group("answering"):
-            if is_costly:
-                prose.say("predict.costly_drawn.hint", "hint")
-            given = slot.ask()
+        given = _duel(place, case) if isinstance(case, Duel) else _drag(Slot(place, question))
     return prose.unless_figure(simulator_link(case.setting)) if given else ""
+
+
+def _drag(slot: Slot) -> str | None:
+    show_ledger(slot, [slot.given or str(slot.question.slider)])
+    with group("answering"):
+        return slot.ask()
+
+
+def _duel(place: str, duel: Duel) -> str | None:
+    """The pictures stand in for the figures in the question's options, and bars for its curves."""
+    texts, question = current_texts(), duel.question
+    named = dict(zip(map(texts.say, duel.names), duel.candidates, strict=True))
+    options = {
+        key: replace(option, label=name)
+        for (key, option), name in zip(question.options.items(), named, strict=True)
+    }
+    slot = Slot(place, replace(question, options=options, chart=None))
+    titles = [texts("predict.duel.rate", name=n, acceptance=c.acceptance) for n, c in named.items()]
+    show_ledger(slot, list(options), titles)
+    with group("answering"):
+        if given := slot.ask():
+            speeds = {name: each.speedup(duel.window) for name, each in named.items()}
+            _show_speeds({texts("predict.duel.no_helper"): 1.0, **speeds})
+    return given
+
+
+def _show_speeds(speeds: dict[str, float]) -> None:
+    texts, top = current_texts(), max(speeds.values())
+    rows = [(name, speed / top, f"{texts.number(speed, '2')}×") for name, speed in speeds.items()]
+    title = prose.tag("h2", texts.html("predict.duel.speeds"), css="small")
+    prose.show(title, prose.bars(rows, "green"))

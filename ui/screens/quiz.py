@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lesson.progress import skills
-from lesson.questions.lab import NAMES, OFF, generated_scenario
+from lesson.questions.lab import OFF, generated_scenario
 from lesson.questions.quiz import RIGHT_OPTION, SURVIVORS, quiz_question, quiz_round
 from lesson.questions.survivors import generated_survivors
 from sim import theory
@@ -24,7 +24,7 @@ def ask_question(name: str, place: str, occasion: str = "", *, final: bool = Tru
     seed = f"{place} {occasion}"
     if name == SURVIVORS:
         puzzle = generated_survivors(seed)
-        return ask_survivors(Slot(place, puzzle.question, occasion, name, final), puzzle)
+        return ask_survivors(Slot(place, puzzle.question, occasion, name, final), puzzle, "joke")
     question = quiz_question(name, seed)
     given = Slot(place, question, occasion, name, final).ask()
     if given not in (None, RIGHT_OPTION):
@@ -57,24 +57,22 @@ def round_of_questions(step: Step) -> None:
         return
     prose.say("quiz.round.score", "caption", right=results.count(True), count=len(results))
     another = f"?round={url.next_serial_number(number)}&question=1"
-    step.show_next_button(link(texts("quiz.round.another"), another, "button", data_keep="push"))
+    step.show_next_button(link(texts("quiz.round.another"), another, "quiet", data_keep="push"))
 
 
 def lab(step: Step) -> None:
     texts, number = current_texts(), url.serial_number("case")
     scenario = generated_scenario(number)
     step.introduce(None, asks=True, **scenario.question.values)
-    drafters = zip(NAMES, scenario.drafters, strict=True)
     slot = Slot(f"lab.{number}", scenario.question, final=True)
     with group("prediction"):
         given = slot.given
         shown = given if given and given != OFF else scenario.choices[1]
-        note = texts("quiz.lab.check_cost")
-        show_ledger(slot, [shown], goal=scenario.goal, note=note)
+        show_ledger(slot, [shown], goal=scenario.goal)
         with group("answering"):
             choice = slot.ask_with(
                 "lab",
-                drafters=[(name, texts.say(drafter.label(name))) for name, drafter in drafters],
+                drafters=[(name, texts.say(label)) for name, label in scenario.labels.items()],
                 off=(OFF, texts("quiz.lab.off")),
                 longest_window=theory.WINDOWS[-1],
             )

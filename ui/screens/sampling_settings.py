@@ -22,7 +22,7 @@ def show_temperature() -> None:
     source = provenance("recorded", origin, findings.models(origin, current_texts()))
     data = TemperatureView(odds=odds, provenance=source)
     view("theory/temperature", texts=["sampling.temperature"], **data)
-    prose.show(prose.footnote("sampling.temperature.why"))
+    prose.show(*(prose.footnote(f"sampling.temperature.{name}") for name in ("why", "hidden")))
 
 
 def show_vocabulary() -> None:

@@ -72,8 +72,10 @@ def show_roofline(voted: bool = False) -> None:
     bound = LIKE_THE_TEST.users_at_first_loss(roofline.TEST_WINDOW)
     assumed = {"acceptance": LIKE_THE_TEST.drafter.acceptance, "cost": LIKE_THE_TEST.drafter.size}
     prose.show(
-        prose.footnote("serving.roofline.optimistic", bound=bound, **assumed),
-        prose.footnote("serving.roofline.left_out"),
+        prose.footnote(
+            "serving.roofline.optimistic", bound=bound, context=LIKE_THE_TEST.context, **assumed
+        ),
+        prose.footnote("serving.roofline.left_out") if like_the_test else "",
     )
 
 

@@ -13,7 +13,7 @@ from lesson.questions.survivors import (
     Survivors,
 )
 from lesson.runs import staging
-from lesson.story import Story, story
+from lesson.story import Story, StoryName, story
 from sim import limits
 from sim.frames import frames
 from sim.simulator import Setting, play, typical_seed
@@ -42,13 +42,13 @@ class StagedStory(TypedDict):
 def guess(step: Step) -> None:
     step.introduce(asks=True)
     slot = Slot("simulator.survivors", FIRST_SURVIVORS.question)
-    if ask_survivors(slot, FIRST_SURVIVORS, prompt=None):
+    if ask_survivors(slot, FIRST_SURVIVORS, "message", prompt=None):
         step.show_next_button()
 
 
-def ask_survivors(slot: Slot, puzzle: Survivors, **data: object) -> str | None:
+def ask_survivors(slot: Slot, puzzle: Survivors, text: StoryName, **data: object) -> str | None:
     """The question "tap the tokens that survive"."""
-    words = story(current_texts(), "message")
+    words = story(current_texts(), text)
     (row,) = words.rows(Trace((puzzle.round,), "length"))
     drafted = [words.word(at, token) for at, token in enumerate(puzzle.guessed)]
     data |= {"drafted": drafted, "wanted": words.words[: len(drafted)], "row": slot.given and row}

@@ -5,11 +5,12 @@ from statistics import mean
 from typing import Any
 
 from lesson import recordings
-from lesson.charts import Point
 from lesson.questions.bets import TOKENS_CHECKED, pass_time
+from lesson.questions.question import Question
 from lesson.runs import findings
 from lesson.runs.confidence import Guessed, guessed_tokens
 from lesson.story import story
+from lesson.texts import Phrase
 from sim.records.pass_times import PassTimes
 from ui.drawing import current_texts, here
 from ui.kit import prose
@@ -24,14 +25,23 @@ _MOST_WORDS = 8
 def guess_pass_time(step: Step) -> None:
     step.introduce(asks=True, count=TOKENS_CHECKED)
     times, _ = _pass_times()
-    question = replace(pass_time(times), chart=None)  # the trip has the curve
+    question = _as_a_bet(pass_time(times))
     words = story(current_texts(), "joke").words[:_MOST_WORDS]
-    if given := Slot("why.time", question).ask():
-        show_trip(words, TOKENS_CHECKED, guess=question.options[given].point)
+    if Slot("why.time", question).ask():
+        show_trip(words, TOKENS_CHECKED, figures=True)
         step.show_next_button()
     else:
         untimed: dict[str, Any] = {"words": words[:TOKENS_CHECKED], "count": TOKENS_CHECKED}
         view("story/trip", key="untimed", texts=["why.trip", "stage"], **untimed)
+
+
+def _as_a_bet(question: Question) -> Question:
+    """The slider's label and value read as one sentence, and the trip's bars replace the chart."""
+    options = {
+        key: replace(option, label=Phrase("why.time.as_long", {"value": int(key) / 10}))
+        for key, option in question.options.items()
+    }
+    return replace(question, prompt="why.time.bet", options=options, chart=None)
 
 
 def _pass_times() -> tuple[PassTimes, Source]:
@@ -39,19 +49,18 @@ def _pass_times() -> tuple[PassTimes, Source]:
     return (live, "live") if live else (recordings.recorded_pass_times(), "recorded")
 
 
-def show_trip(words: list[str], count: int, guess: Point | None = None) -> None:
-    """With the learner's `guess`, it has figures and the curve. The story's is a recording."""
+def show_trip(words: list[str], count: int, *, figures: bool = False) -> None:
+    """With `figures`, the times are this machine's if it has any. The story's are recorded."""
     texts = current_texts()
-    times, source = _pass_times() if guess else (recordings.recorded_pass_times(), "recorded")
+    times, source = _pass_times() if figures else (recordings.recorded_pass_times(), "recorded")
     one_pass = texts("why.time.one_pass", milliseconds=1000 * times.seconds[0])
     view(
         "story/trip",
-        texts=["why.trip", "why.time", "stage", "chart"],
+        texts=["why.trip", "stage"],
         words=words,
         count=count,
         times=[times.relative_time(size) for size in range(1, len(words) + 1)],
-        figures=guess is not None,
-        guess=guess,
+        figures=figures,
         provenance=provenance(
             source, times.origin, findings.short_name(times.origin.target), one_pass
         ),

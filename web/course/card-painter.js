@@ -57,12 +57,11 @@ function paintCharacter(pen, character, x, floor, height) {
   probe.remove();
 }
 
-// One answer, in the lesson's alphabet: accepted, or corrected.
+// One answer: a tick if it was right at once, and else an empty box.
 function mark({ box, write }, isRight, x, y, width) {
-  box(isRight ? "green" : "blue-wash", x, y - 34, width, 42, isRight ? 10 : 3);
-  if (width < 24) return;
-  const [symbol, colour] = isRight ? ["✓", "paper"] : ["→", "blue"];
-  write(symbol, x + width / 2, y - 3, `600 30px ${SANS}`, colour, width, "center");
+  box(isRight ? "green" : "line", x, y - 34, width, 42, 10);
+  if (isRight && width >= 24)
+    write("✓", x + width / 2, y - 3, `600 30px ${SANS}`, "paper", width, "center");
 }
 
 function paint(brush, { name, lines, total, parts }, t) {
@@ -90,11 +89,11 @@ function paint(brush, { name, lines, total, parts }, t) {
   );
   const date = new Date().toLocaleDateString(t.language, { dateStyle: "long" });
   const footer = t("quiz.card.footer", { date });
-  const [y, small] = [height - 45, `400 28px ${SANS}`];
+  const [y, small] = [height - 45, `400 32px ${SANS}`];
   mark(brush, true, MARGIN, y, 46);
-  write(footer, MARGIN + 60, y - 3, small, "grey", 720);
-  mark(brush, false, 930, y, 46);
-  write(t("tokens.correction"), 990, y - 3, small, "grey", 140);
+  write(footer, MARGIN + 60, y - 3, small, "grey", 690);
+  mark(brush, false, 850, y, 46);
+  write(t("quiz.card.missed"), 910, y - 3, small, "grey", 230);
 }
 
 // At once, and again when the fonts have arrived.

@@ -20,6 +20,7 @@ export default function (view) {
     min: 1,
     max: data.longest_window,
     value: state.window,
+    format: (count) => t("tokens.at_a_time", { count }),
     onInput(value) {
       state.window = value;
       pick(state.drafter);

@@ -1,13 +1,20 @@
 // The sliders. Each move picks a frame that is already here, so nothing waits for the server.
-import { button, el, footnote } from "../kit/dom.js";
+import { button, el, fold, footnote } from "../kit/dom.js";
 import { runsOf } from "../stage/frames.js";
 import { go, rememberInUrl, withQuery } from "../kit/location.js";
 import { record } from "../stage/record.js";
 import { slider } from "../kit/slider.js";
 import { controlRow, simulatedBadge, stage } from "../stage/stage.js";
-import { legend } from "../kit/tokens.js";
 
-const TOKEN_EM = 5; // room for a token of usual length
+const NEAR_THE_BEST = 0.98;
+
+// How a window compares with the best one, over a long text.
+function standing({ expected, byWindow }, window) {
+  const best = Math.max(...byWindow);
+  if (best <= 1) return "hopeless";
+  if (expected >= NEAR_THE_BEST * best) return "best";
+  return window > byWindow.indexOf(best) ? "long" : "short";
+}
 
 function settingsInUrl() {
   const query = new URLSearchParams(location.search);
@@ -20,11 +27,12 @@ export default function ({ root, data, t, state, signal }) {
   const speedup = el("strong", { "data-testid": "speedup" });
   const verdict = el("span");
   const expected = el("span.expected", { "data-testid": "expected-speedup" });
-  const result = el("div.result", {}, speedup, verdict, expected);
+  const advice = el("p", { "data-testid": "advice" });
+  const result = el("div.result", {}, speedup, verdict);
   const [rows, runAt] = [record(t), runsOf(data)];
   const plainText = el("span", { translate: "no", "data-testid": "plain-text" });
   const remember = rememberInUrl(signal);
-  let [run, widthInEm] = [null, 0];
+  let run = null;
 
   if (state.seed !== data.seed) Object.assign(state, { seed: data.seed, cursor: null });
   function onBeat(beat) {
@@ -44,17 +52,16 @@ export default function ({ root, data, t, state, signal }) {
   function draw(onlyIfChanged = false) {
     const before = run;
     run = runAt(setting);
-    expected.textContent = t("simulator.view.expected", { speedup: run.expected });
+    expected.textContent = t(`simulator.view.${data.projected ? "long_text" : "expected"}`, {
+      speedup: run.expected,
+    });
+    advice.textContent = t(`simulator.view.window.${standing(run, setting.window)}`);
     if (onlyIfChanged && run.rounds === before.rounds) return;
     const shown = Number(run.speedup.toFixed(2));
     const outcome = shown > 1 ? "faster" : shown < 1 ? "slower" : "even";
     result.className = `result ${outcome}`;
     speedup.textContent = `${t.number(run.speedup, "2")}×`;
     verdict.textContent = t(`simulator.view.${outcome}`);
-    // CSS columns would do this alone, but they double the time that a slider move takes.
-    const columns = Math.max(1, Math.floor(widthInEm / (TOKEN_EM * (setting.window + 1) + 2)));
-    const perColumn = Math.ceil(run.rounds.length / columns);
-    rows.element.firstChild.style.gridTemplateRows = `repeat(${perColumn}, auto)`;
     played.show(run);
   }
 
@@ -83,10 +90,11 @@ export default function ({ root, data, t, state, signal }) {
     step: 0.01,
     format: (value) => t.number(value, "2"),
   });
-  const percent = (value) => t.number(value, "%");
+  const guesses = (count) => t("tokens.at_a_time", { count });
+  const rate = (value) => t("simulator.view.rate", { rate: value });
   const controls = [
-    control("window", "window", { min: 1, max: data.frames.rounds[0].length }),
-    control("acceptance", "acceptance", { min: 0, max: 1, step: 0.01, format: percent }),
+    control("window", "window", { min: 1, max: data.frames.rounds[0].length, format: guesses }),
+    control("acceptance", "acceptance", { min: 0, max: 1, step: 0.01, format: rate }),
     control("draft_cost", "draft_cost", cost("draft_cost", 0, 1)),
     control("verify_cost", "verify_cost", cost("verify_cost", 1, 5)),
   ];
@@ -104,38 +112,37 @@ export default function ({ root, data, t, state, signal }) {
   const { toggle, back, step } = played.controls;
   const another = button(t("simulator.view.another"), reseed);
   const sliders = controls.map(({ element }) => element);
-  const costs = el(
-    "details.costs",
-    { ontoggle: () => (state.showsCosts = costs.open) },
-    el("summary", {}, t("simulator.view.costs")),
+  const costs = fold(
+    t("simulator.view.costs"),
+    (state.costs ??= {}),
     el("div.sliders.compact", {}, sliders.slice(2)),
     !data.projected && footnote(t("simulator.view.costs_are")),
   );
+  costs.classList.add("costs");
   costs.open =
-    state.showsCosts ?? controls.slice(2).some(({ name }) => setting[name] !== data.usual[name]);
+    state.costs.open ?? controls.slice(2).some(({ name }) => setting[name] !== data.usual[name]);
   const clock = el("div.stage", {}, played.ribbons);
-  const playback = controlRow(toggle, back, step, played.caption);
-  const answer = played.bubble;
-  root.append(
-    el("div.sliders.compact", {}, sliders.slice(0, 2)),
-    el("div.scoreboard", {}, clock, result, another, simulatedBadge(t), costs),
-    el("div.watching", {}, played.element, playback),
-    el("div.record", {}, !data.projected && [legend(t), rows.element]),
+  const lesson = data.projected ? another : el("div.advice", {}, advice, another);
+  const watching = el(
+    "div.watching",
+    {},
+    played.element,
+    controlRow(toggle, back, step, played.caption),
   );
-  if (data.projected) answer.remove();
-  else {
+  root.append(
+    el("div.sliders", {}, sliders.slice(0, 2)),
+    el("div.scoreboard", {}, clock, result, lesson, costs, simulatedBadge(t)),
+  );
+  if (data.projected) {
+    played.bubble.remove();
+    result.append(expected);
+    root.append(watching);
+  } else {
     const alone = footnote(el("strong", {}, `${t("stage.plain")}: `), plainText);
-    root.append(el("div.answers", {}, answer, alone, footnote(t("simulator.view.explained"))));
+    const answers = el("div.answers", {}, played.bubble, alone);
+    const notes = el("p.small-print", {}, t("simulator.view.discarded"), " ", expected);
+    const replay = fold(t("simulator.view.replay"), (state.replay ??= {}), watching, answers);
+    root.append(el("div.record", {}, rows.element, notes), replay);
   }
-
-  function fit() {
-    const width = root.offsetWidth / parseFloat(getComputedStyle(root).fontSize);
-    if (width === widthInEm && run) return;
-    widthInEm = width;
-    draw();
-  }
-  const resizes = new ResizeObserver(fit);
-  resizes.observe(root);
-  signal.addEventListener("abort", () => resizes.disconnect());
-  fit();
+  draw();
 }

@@ -1,7 +1,7 @@
 // Tap the draft tokens that survive, then lock the answer.
 import { button, el, setAvailable } from "../kit/dom.js";
 import { againButton, guessButton, sentGuess } from "./guessing.js";
-import { wordRow } from "../kit/tokens.js";
+import { isDrafted, SYMBOLS } from "../kit/tokens.js";
 import { bigModel, smallModel } from "../stage/characters.js";
 
 export default function (view) {
@@ -43,6 +43,11 @@ export default function (view) {
     root.append(guessButton(view, { guess: () => taps.join(""), hold }));
     return;
   }
-  root.append(el("div.rows.large", { role: "list" }, wordRow(t, 1, data.row)));
+  const fates = data.row.map(([, fate]) => fate).filter(isDrafted);
+  const said = (fate) => t(`ask.survivors.${fate}`);
+  grid.append(
+    ...fates.map((fate) => el(`span.token.${fate}`, { "data-mark": SYMBOLS[fate] }, said(fate))),
+  );
+  wanted[fates.indexOf("rejected")]?.classList.add("corrects");
   if (!data.final) root.append(againButton(view));
 }

@@ -1,7 +1,7 @@
 // @ts-check
 // Draws a screen's parts, for both hosts. What has not changed is not moved or redrawn, so focus,
 // open menus and running animations last.
-import { el } from "../kit/dom.js";
+import { el, fold } from "../kit/dom.js";
 import { drawChart, removeChart } from "./chart.js";
 import { mounted } from "./mount.js";
 
@@ -38,7 +38,7 @@ function fill(parent, slots, parts) {
     slots.delete(name);
   }
   names.forEach((name, index) => {
-    if (!slots.has(name)) slots.set(name, SLOTS[parts[index].kind]());
+    if (!slots.has(name)) slots.set(name, SLOTS[parts[index].kind](parts[index]));
     const [{ element }, there] = [slots.get(name), parent.children[index]];
     if (element !== there) parent.insertBefore(element, there);
   });
@@ -51,7 +51,7 @@ function fill(parent, slots, parts) {
   });
 }
 
-/** @type {Record<Part["kind"], () => Slot>} */
+/** @type {Record<Part["kind"], (first: any) => Slot>} */
 const SLOTS = {
   html() {
     let shown;
@@ -85,13 +85,16 @@ const SLOTS = {
     };
   },
 
-  group() {
-    const [element, slots] = [el("div"), new Map()];
+  /** @param {GroupPart} first */
+  group(first) {
+    const [inner, slots] = [el("div"), new Map()];
+    const element = first.fold ? fold(first.fold, {}, inner) : inner;
     /** @param {GroupPart} part */
-    function show({ key, parts }) {
-      element.className = `group ${key}`;
-      fill(element, slots, parts);
+    function show(part) {
+      inner.className = `group ${part.key}`;
+      if (part.fold) element.firstChild.textContent = part.fold;
+      fill(inner, slots, part.parts);
     }
-    return { element, show, remove: () => fill(element, slots, []) };
+    return { element, show, remove: () => fill(inner, slots, []) };
   },
 };

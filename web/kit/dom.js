@@ -50,6 +50,14 @@ export function noticeLine() {
   return [element, say];
 }
 
+// A part that a phone keeps folded until it is asked for. `state.open` remembers the choice.
+export function fold(label, state, ...children) {
+  const made = el("details.fold", {}, el("summary", {}, label), ...children);
+  made.open = state.open ?? matchMedia("(min-width: 761px)").matches;
+  made.firstChild.addEventListener("click", () => (state.open = !made.open));
+  return made;
+}
+
 export const isFigure = () => document.documentElement.hasAttribute("data-figure");
 
 // An embedded figure does without these.

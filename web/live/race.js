@@ -44,7 +44,6 @@ export default function (view) {
   const identity = data.run.rounds.map(({ verify, kept, added }) => verify + kept + added).join();
   const isNew = state.identity !== identity;
   if (isNew) Object.assign(state, { identity, cursor: null });
-  if (data.brief) data.run.rounds.forEach((round) => delete round.picks);
   played.show(data.run);
   if (isNew && data.autoplay) played.start();
 }

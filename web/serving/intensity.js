@@ -43,7 +43,7 @@ export default function ({ root, data, t, state, signal }) {
       svg("polyline", {
         points: `${x(1)},${y(teraflops / ridge)} ${corner},${roof} ${width},${roof}`,
       }),
-      text("start", corner + 0.2 * em, roof + 1.3 * em, t.number(ridge, "0")),
+      text("middle", corner, roof - 0.6 * em, say("corner")),
       point("prefill", data.prefill),
       point("plain", plain),
       point("drafted", drafted),

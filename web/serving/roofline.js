@@ -1,6 +1,6 @@
 // The roofline. Python worked out every load and window in advance; the sliders only pick one.
 import { bars } from "../kit/bars.js";
-import { el } from "../kit/dom.js";
+import { el, fold } from "../kit/dom.js";
 import { rememberInUrl } from "../kit/location.js";
 import { choose } from "./server-choice.js";
 import { slider } from "../kit/slider.js";
@@ -8,7 +8,7 @@ import { svg } from "../kit/svg.js";
 
 const TICKS = [1, 4, 16, 64, 256, 1024];
 
-export default function ({ root, data, t, signal }) {
+export default function ({ root, data, t, state, signal }) {
   const setting = { load: data.load, window: data.window, adaptive: data.adaptive };
   const say = (key, values) => t(`serving.roofline.${key}`, values);
   const windowAt = (load) => (setting.adaptive ? load.scheduled[setting.window] : setting.window);
@@ -58,6 +58,13 @@ export default function ({ root, data, t, signal }) {
           curve(() => setting.window),
         ),
       line("bound", curve(windowAt)),
+      data.measured &&
+        text(
+          "ideal",
+          x(1.5),
+          y(data.loads[0].speedup[windowAt(data.loads[0])]) - 0.6 * em,
+          say("ideal"),
+        ),
       now.fits &&
         svg("circle", { cx: x(now.users), cy: y(now.speedup[windowAt(now)]), r: 0.5 * em }),
     );
@@ -112,8 +119,11 @@ export default function ({ root, data, t, signal }) {
   const adaptive = el("input", { type: "checkbox", role: "switch" });
   adaptive.checked = setting.adaptive;
   adaptive.addEventListener("change", () => change({ adaptive: +adaptive.checked }));
+  const server = fold(say("change"), state, el("div.settings", {}, menus));
+  // A link that makes its point with another server must show which.
+  server.open ||= state.open !== false && !data.measured;
   root.append(
-    el("div.settings", {}, menus),
+    server,
     el(
       "div.sliders.compact",
       {},

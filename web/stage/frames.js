@@ -22,7 +22,7 @@ function roundsOf(frame, guesses, { story, frame_rounds }, { draft_cost, verify_
 }
 
 // Returns the function from a setting to its run for the stage, with the speedup and the expected
-// one. While a setting makes the same run as the last, that run's rounds are the same objects.
+// ones. While a setting makes the same run as the last, that run's rounds are the same objects.
 export function runsOf(data) {
   const { frames, story } = data;
   const plain = roundsOf(frames.plain, "", data, { draft_cost: 0, verify_cost: 1 });
@@ -37,12 +37,15 @@ export function runsOf(data) {
       rounds = roundsOf(frames.rounds[pattern][window - 1], frames.guesses[pattern], data, setting);
     }
     const drafted = rounds.reduce((sum, { row }) => sum + row.length - 1, 0);
-    const perPass = frames.expected_tokens_per_pass[percent][window - 1];
+    const byWindow = frames.expected_tokens_per_pass[percent].map(
+      (tokens, index) => tokens / ((index + 1) * draft_cost + verify_cost),
+    );
     return {
       rounds,
       plain,
       speedup: story.words.length / (drafted * draft_cost + rounds.length * verify_cost),
-      expected: perPass / (window * draft_cost + verify_cost),
+      expected: byWindow[window - 1],
+      byWindow,
     };
   };
 }

@@ -1,18 +1,27 @@
 // The record of what the stage did: one row of ✓ and ✕ for each round.
 import { el } from "../kit/dom.js";
 import { chip, isDrafted, rewriteRow, row, wordRow } from "../kit/tokens.js";
+import { bigModel, smallModel } from "./characters.js";
 
 export function record(t) {
-  const columns = el("div.columns", { role: "list" });
-  const element = el("div.rows", { role: "group", "aria-label": t("player.rows") }, columns);
+  const list = el("div", { role: "list" });
+  const heads = el(
+    "div.row-heads",
+    {},
+    el("span", {}, t("player.pass")),
+    el("div", {}, smallModel(), t("player.guesses")),
+    el("div", {}, bigModel(), t("player.own")),
+  );
+  const named = { role: "group", "aria-label": t("player.rows") };
+  const element = el("div.rows.headed", named, heads, list);
 
   function show(rounds, { passes, drafting }) {
-    while (columns.childElementCount > rounds.length) columns.lastChild.remove();
+    while (list.childElementCount > rounds.length) list.lastChild.remove();
     rounds.forEach(({ row: tokens }, index) => {
-      const old = columns.children[index];
+      const old = list.children[index];
       // Rows are changed in place, which is what keeps a dragged slider within one frame.
       if (index < passes && old?.classList.contains("verified")) return rewriteRow(t, old, tokens);
-      let drawn = el("div.place"); // so that no row changes column as later ones arrive
+      let drawn = el("div.place"); // so that nothing below moves as the rows arrive
       if (index < passes) {
         drawn = wordRow(t, index + 1, tokens);
         drawn.classList.add("verified");
@@ -22,7 +31,7 @@ export function record(t) {
         drawn = row(t, index + 1, chips, { waiting: true });
       }
       if (old) old.replaceWith(drawn);
-      else columns.append(drawn);
+      else list.append(drawn);
     });
   }
 

@@ -7,19 +7,30 @@ import { isKept } from "../kit/tokens.js";
 export const duration = (rounds) => rounds.reduce((sum, each) => sum + each.draft + each.verify, 0);
 
 // `lanes` are {name, testId}. The first is the one to beat, and its end is the finish line.
-// `mark` is the letter on each pass. With `inPasses`, their length counts passes and not time.
+// `mark` is the letter on each pass that verifies guesses. With `inPasses`, their length counts passes and not time.
 export function ribbons(t, lanes, mark = "V", inPasses = false) {
-  const drawn = lanes.map(({ name, testId }) => {
+  const drawn = lanes.map(({ name, testId }, index) => {
     const band = svg("svg.band", {}, svg("path.slices"), svg("path.blocks"), svg("text"), svg("g"));
     const gap = el("span.gap");
     const [count, unit] = [el("strong", { "data-testid": testId }), el("span")];
     const track = el("div.track", { "aria-hidden": "true", translate: "no" }, band, gap);
-    const parts = [el("span.name", {}, name), track, el("span.count", {}, count, " ", unit)];
-    return { band, gap, count, unit, element: el("div.ribbon", {}, parts) };
+    const parts = [
+      el("span.name", { "data-lost": t("stage.lost") }, name),
+      track,
+      el("span.count", {}, count, " ", unit),
+    ];
+    const letter = index ? mark : "";
+    return { band, gap, count, unit, letter, element: el("div.ribbon", {}, parts) };
   });
   const rows = drawn.map((lane) => lane.element);
   const key = el("div.key", { "aria-hidden": "true" });
-  if (lanes[1]) key.append(el("i"), t("stage.guessing"), el("b", {}, "V"), t("stage.one_pass"));
+  if (lanes[1])
+    key.append(
+      el("i"),
+      t("stage.guessing"),
+      el("b", {}, mark),
+      t(mark ? "stage.verify" : "stage.one_pass"),
+    );
   const element = el("div.ribbons", {}, rows, key);
   let [runs, span, pixels, em] = [[], 1, 0, 16]; // of a track
   const percent = (time) => `${(100 * time) / span}%`;
@@ -40,7 +51,7 @@ export function ribbons(t, lanes, mark = "V", inPasses = false) {
       for (let n = 0; n < steps; n++, x += slice) found.slices += bar(x, 0.8 * slice);
       found.blocks += bar(x, block - Math.min(1.5, block / 4));
       const words = row.filter(([, fate]) => isKept(fate)).map(([word]) => word);
-      const label = [mark, ...words].join(" ").trim();
+      const label = [lane.letter, ...words].join(" ").trim();
       const fits = block / em > Math.max(0.45 * label.length + 0.2, 3.4);
       found.marks.push({ at: (x + block / 2).toFixed(1), label, fits });
       x += block;
@@ -54,7 +65,7 @@ export function ribbons(t, lanes, mark = "V", inPasses = false) {
       ...labelled.map(({ at, label }) => svg("text", { x: at, y: "50%" }, label)),
     );
     const legible = !wordy && rounds.every(({ verify }) => verify * scale > 0.6 * em);
-    marks.textContent = mark.repeat(legible ? found.marks.length : 0);
+    marks.textContent = lane.letter.repeat(legible ? found.marks.length : 0);
     marks.setAttribute("x", found.marks.map(({ at }) => at).join(" ") || 0);
     marks.setAttribute("y", "50%");
   }

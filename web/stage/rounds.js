@@ -1,8 +1,6 @@
 // A short simulated run on the stage. With `at` the clicker drives it, and there are no buttons.
-import { el } from "../kit/dom.js";
 import { record } from "./record.js";
 import { controlRow, simulatedBadge, stage } from "./stage.js";
-import { legend } from "../kit/tokens.js";
 
 export default function (view) {
   const { root, data, t, state } = view;
@@ -14,14 +12,13 @@ export default function (view) {
     if (settled) played.caption.textContent = data.closing;
   }
   const prompt = data.lanes === "race" ? undefined : data.run.prompt;
-  const mark = data.lanes === "alone" ? "" : "V"; // the race is the first to say what V means
-  const played = stage(view, { lanes: data.lanes, prompt, mark, loops: data.loops, onBeat });
+  const played = stage(view, { lanes: data.lanes, prompt, loops: data.loops, onBeat });
   const { toggle, back, step, scrub } = played.controls;
   const buttons =
     data.at !== null ? [] : data.record ? [step, back, toggle, scrub] : [toggle, scrub];
   step.classList.add("primary");
   root.append(played.element, controlRow(buttons, played.caption, simulatedBadge(t)));
-  if (rows) root.append(el("div", {}, rows.element, legend(t)));
+  if (rows) root.append(rows.element);
 
   const fresh = !state.begun;
   state.begun = true;

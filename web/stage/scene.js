@@ -32,8 +32,8 @@ export function scene(t, drafterName) {
   /** @param {StagedRound} round */
   function show(round, label, phase, milliseconds = 0) {
     big.querySelector(".pass-number").textContent = label;
-    const { row = [], columns = [null], turns = [], picks = [], own_at: ownAt } = round ?? {};
-    const signature = JSON.stringify([row, columns, ownAt, picks, phase, milliseconds]);
+    const { row = [], columns = [null], turns = [], own_at: ownAt } = round ?? {};
+    const signature = JSON.stringify([row, columns, ownAt, phase, milliseconds]);
     if (signature === shown && !milliseconds) return;
     shown = signature;
     const judged = phase === "judged";
@@ -42,15 +42,15 @@ export function scene(t, drafterName) {
       const own = index === ownAt && row.at(-1);
       const written = own ? own[0] : fate === "accepted" ? word : "";
       const width = Math.min(Math.max(word.length, written.length, fate ? 2 : 0), 14);
-      return { word, fate, width, own, pick: written || picks[place], turn: turns[place] ?? 0 };
+      return { word, fate, width, own, written, turn: turns[place] ?? 0 };
     });
     letters = filled.reduce((sum, { width }) => sum + width, 0);
     let before = 0;
-    const drawn = filled.map(({ word, fate, width, own, pick, turn }) => {
+    const drawn = filled.map(({ word, fate, width, own, written, turn }) => {
       const from = (before += width) - width / 2;
       const style = `--letters:${width};--turn:${turn};--from:${(100 * from) / letters}`;
       const lit = own ? `.own.${own[1]}` : fate === "accepted" ? ".agrees" : ".unused";
-      const beam = el(`div.beam${lit}`, {}, judged && pick && el("span", {}, pick));
+      const beam = el(`div.beam${lit}`, {}, judged && written && el("span", {}, written));
       const state = judged ? fate : "pending";
       const mark = { "data-mark": judged ? SYMBOLS[fate] : null };
       const card = fate && el(`div.card.${state}`, mark, el("span", {}, word));

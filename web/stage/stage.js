@@ -56,9 +56,10 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
   const roundAt = (beat) => run.rounds[Math.min(Math.ceil(beat / 2), run.rounds.length) - 1];
   const isDraft = (beat) => beat % 2 === 1 && beat < 2 * run.rounds.length;
 
+  // A still of a finished run shows one of its rounds as an example, which needs no number.
   function passName(number) {
-    const key = state.cursor === null && !run.growing ? "stage.pass_of" : "stage.pass";
-    return number ? t(key, { number, count: run.rounds.length }) : "";
+    const isExample = state.cursor === null && !run.growing;
+    return number && !isExample ? t("stage.pass", { number }) : "";
   }
 
   function captionAt(beat) {
@@ -105,7 +106,7 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
     const whole = state.cursor === null;
     const passes = Math.min(beat >> 1, run.rounds.length);
     const number =
-      whole && !run.growing
+      whole && !run.growing && lanes !== "alone"
         ? telling(run.rounds) + 1
         : Math.min(Math.ceil(beat / 2), run.rounds.length);
     const phase = isDraft(beat) || !beat ? "drafted" : "judged";
