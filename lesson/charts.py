@@ -25,6 +25,7 @@ class Chart:
     curves: Sequence[Curve]
     answer: tuple[Phrase, Point] | None = None  # of the question that the chart settles
     runner_up: tuple[Phrase, Point] | None = None
+    goal: float | None = None  # a speedup to reach
 
 
 def plotted(name: Phrase | str, xs: Sequence[float], function: Callable[..., float]) -> Curve:

@@ -130,6 +130,7 @@ interface YourRound {
 }
 
 interface LedgerRound {
+  acceptance: number;
   window: number;
   tokens: number;
   draft_cost: number;

@@ -75,7 +75,7 @@ class Scenario:
             Curve(name, theory.WINDOWS, [self.speedup(f"{name}{w}") for w in theory.WINDOWS])
             for name in NAMES
         ]
-        chart = Chart("window", curves)
+        chart = Chart("window", curves, goal=self.goal)
         return Question("quiz.lab", "quiz.lab.question", options, values, chart=chart)
 
 

@@ -42,7 +42,11 @@ class BreakEven:
             off = percent - round(self.answer * 100)
             right = abs(off) <= _CLOSE_POINTS
             verdict = "exact" if not off else "close" if right else "high" if off > 0 else "low"
-            said = values | {"guess": rate, "speedup": speedup(rate)}
+            said = values | {
+                "guess": rate,
+                "speedup": speedup(rate),
+                "longer": 1 / speedup(rate) - 1,
+            }
             says = Phrase(f"predict.says.{kind}_{verdict}", said)
             label, setting = (
                 Phrase("ask.percent", {"value": rate}),

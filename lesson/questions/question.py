@@ -1,7 +1,7 @@
 """What a question is: data only, so that a page, a slide, a phone and an export all agree."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lesson.charts import Chart, Point
 from lesson.course import Place
@@ -29,3 +29,8 @@ class Question:
     slider: str | None = None  # if the options are dragged through, the one to start at
     chart: Chart | None = None
     source: Origin | Phrase | None = None  # of the answer, where that was measured
+
+    def relabelled(self, labels: Mapping[str, Phrase]) -> "Question":
+        """For a screen whose picture already says what a poll's options have to spell out."""
+        options = {key: replace(option, label=labels[key]) for key, option in self.options.items()}
+        return replace(self, options=options)

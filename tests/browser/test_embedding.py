@@ -38,7 +38,7 @@ def test_the_shared_code_is_a_working_figure_on_another_site(visit, course_page,
     expect(figure.locator(".verdict")).to_be_visible()
     expect(figure.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
     expect(figure.locator(".site, .steps, .next").filter(visible=True)).to_have_count(0)
-    expect(figure.locator(".lede")).to_contain_text("4 propuestas", use_inner_text=True)  # given
+    expect(figure.locator(".ledger")).to_contain_text("4 propuestas", use_inner_text=True)  # given
     expect(figure.locator(".lede")).to_be_in_viewport()
     assert max(figure.locator("html").evaluate_all(HEIGHTS)) == 520
     with page.expect_popup() as opened:

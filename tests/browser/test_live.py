@@ -56,7 +56,7 @@ def test_without_torch_it_plays_recordings_and_says_how_to_go_live(visit):
     page.get_by_role("link", name="12 guesses at a time").click()
     expect(page.get_by_test_id("finding-seconds")).to_contain_text("lost")
     expect(page.locator(".remark")).to_contain_text("Speculation lost because")
-    page.get_by_role("link", name="Words picked by chance").click()
+    page.get_by_role("link", name="Rolling dice").click()
     expect(page.get_by_test_id("finding-sameness")).to_contain_text("Same distribution")
 
 

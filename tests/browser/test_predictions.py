@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import on_both_hosts
@@ -16,7 +15,7 @@ def test_the_curve_appears_only_after_the_guess_is_locked(visit):
     expect(page.locator(".js-plotly-plot, .verdict")).to_have_count(0)
     assert "57" not in page.locator("body").inner_text()
     lock(page, 30)
-    expect(page.locator(".verdict")).to_contain_text("At 30% the speed is 0.65×")
+    expect(page.locator(".verdict")).to_contain_text("At 30%, the answer takes 54% longer")
     chart = page.locator(".js-plotly-plot")
     expect(chart).to_contain_text("Breaks even at 57%")
     expect(chart).to_contain_text("Your answer")
@@ -72,26 +71,24 @@ def test_the_race_waits_for_the_bet(visit):
 def test_the_ledger_follows_a_guess_and_holds_back_the_comparison(visit):
     page = visit("predict?step=costly", reduced_motion="reduce")
     ledger = page.locator(".ledger")
-    expect(ledger).to_contain_text("Cost: 2.2× as long")
-    expect(ledger).to_contain_text("Gain: 4.1 words")
+    expect(ledger).to_contain_text("writes 4.1 words")
     assert "as fast" not in page.locator(".prediction").inner_text()
     page.get_by_role("slider").fill("57")  # where it breaks even
-    ends = "bars => bars.map(bar => bar.lastChild.getBoundingClientRect().right - bar.offsetLeft)"
-    cost, gain = ledger.locator(".blocks").evaluate_all(ends)
-    assert gain == pytest.approx(cost, rel=0.01)
+    expect(ledger).to_contain_text("takes 2.2× as long")
+    expect(ledger).to_contain_text("writes 2.2 words")
     lock(page, 30)
-    expect(page.locator(".verdict")).to_contain_text("0.65×")
-    expect(ledger).to_contain_text("Gain: 1.4 words")  # 1 + 0.3 + … + 0.3⁴
+    expect(page.locator(".verdict")).to_contain_text("54% longer")  # 2.2 / 1.4251
+    expect(ledger).to_contain_text("writes 1.4 words")  # 1 + 0.3 + … + 0.3⁴
     page.get_by_role("button", name="Guess again").press("Enter")
-    expect(ledger).to_contain_text("Gain: 4.1 words")
+    expect(ledger).to_contain_text("writes 4.1 words")
 
 
 def test_the_duel_shows_its_speeds_only_after_the_bet(visit):
     page = visit("predict?step=duel")
     assert "×" not in page.locator(".prediction").inner_text()
     page.get_by_role("button", name="Steady").click()
-    speeds = ["No helper1.00×", "Steady1.58×", "Speedy1.92×"]  # as in the worked answers
-    expect(page.locator(".bars li")).to_have_text(speeds)
+    times = ["No helper60 s", "Steady38 s", "Speedy31 s"]  # 60 / 1.575 and 60 / 1.921
+    expect(page.locator(".bars li")).to_have_text(times)
 
 
 def test_a_puzzle_can_be_skipped_without_being_answered(visit):

@@ -43,7 +43,7 @@ def test_an_open_tab_carries_on_after_a_server_restart(visit):
     expect(page.locator(".connection")).to_contain_text("No connection")
     with served(port=first.port):
         expect(page.locator(".connection")).to_be_empty()
-        page.get_by_role("link", name="If guessing were free").click()
+        page.get_by_role("link", name="Breaking even", exact=True).click()
         page.get_by_role("button", name="Lock my answer").click()
         page.locator(".verdict.bad").wait_for()
         page.get_by_role("link", name="A duel", exact=True).click()

@@ -57,7 +57,7 @@ def test_after_one_visit_every_kind_of_screen_works_with_the_host_gone(visit, fo
         assert session.send("Page.getAppManifest")["manifest"]["startUrl"] == host.url
         session.send("Network.clearBrowserCache")
     page.goto("./es/predict?step=window")
-    page.get_by_role("button", name=re.compile("^Fijar")).click()
+    page.get_by_role("button", name=re.compile("^Confirmar")).click()
     expect(page.locator(".scatterlayer .trace").first).to_be_visible(timeout=60_000)
     page.goto("./simulator?window=9&seed=123")
     expect(page.get_by_role("slider", name="Draft window")).to_have_value("9")

@@ -72,7 +72,7 @@ def show(
     marks = list(_marks(chart, guess))
     plot = 165 if here().is_figure else 275
     height = round(420 * projected if projected else zoom * (plot + _ROW * max(1, len(marks))))
-    layout = _layout(chart.curves, marks, crowds or {}, along, zoom) | {"height": height}
+    layout = _layout(chart, marks, crowds or {}, zoom) | {"height": height}
     # Above the labels. Its place is a share of the plot, which has half the height or more.
     above = 1 + _ROW * zoom * len(marks) / (height / 2)
     layout["legend"] = {"orientation": "h", "y": above, "yanchor": "bottom", "itemclick": False}
@@ -104,16 +104,15 @@ def _marks(chart: Chart, guess: Point | None) -> Iterator[_Mark]:
         yield _Mark(texts.say(name), axes.place(x), y, GREY, "circle")
 
 
-def _layout(
-    curves: Sequence[Curve], marks: Sequence[_Mark], crowds: Crowds, along: Along, zoom: float
-) -> Part:
+def _layout(chart: Chart, marks: Sequence[_Mark], crowds: Crowds, zoom: float) -> Part:
     """Labels go above the plot and guesses beside it, so at no width can one cover another."""
+    curves, along = chart.curves, chart.along
     texts, axes = current_texts(), _AXES[along]
     xs = [*map(axes.place, (*curves[0].x, *axes.ticks)), *(mark.x for mark in marks)]
     low, high = min(xs), max(xs)
     margin = (high - low) * (0.05 if crowds or axes.ticks else 0.03)
     heights = [y for each in curves for y in (each.intervals[1] if each.intervals else each.y)]
-    top = 1 if along == "position" else 1.1 * max(1.2, *heights)
+    top = 1 if along == "position" else 1.1 * max(1.2, chart.goal or 0, *heights)
     floor = _STRIP + 0.03 if crowds and not axes.sideways else 0
     labels, shapes = [], []
     for row, mark in enumerate(marks):
@@ -134,6 +133,18 @@ def _layout(
         ]
         corner = {"x": high, "y": 0, "xanchor": "right", "yanchor": "bottom", "showarrow": False}
         labels.append(corner | {"text": texts("chart.slower")})
+    if chart.goal:
+        level = {
+            "type": "line",
+            "xref": "paper",
+            "x0": 0,
+            "x1": 1,
+            "y0": chart.goal,
+            "y1": chart.goal,
+        }
+        shapes.append(level | {"line": {"color": ORANGE, "dash": "dash", "width": 3}})
+        end = {"x": high, "y": chart.goal, "xanchor": "right", "yanchor": "bottom"}
+        labels.append(end | {"text": texts("chart.goal", goal=chart.goal), "showarrow": False})
     axis = {"fixedrange": True, "gridcolor": _GRID, "zeroline": False, "automargin": True}
     x_format: Part = {"tickformat": ".0%"} if along == "acceptance" else {"dtick": 1}
     if axes.ticks:

@@ -46,7 +46,7 @@ def race(step: Step) -> None:
         return
     session.show_status()
     with group("about-the-run"):
-        notes = {"spanish": "poor_spanish", _first_choices()[0]: "smaller"}
+        notes = {"spanish": "poor_spanish", _first_choices()[0]: "purple"}
         for name, note in notes.items():
             if shown.run is recordings.recorded_run(name):
                 prose.say(f"live.{note}", "aside")

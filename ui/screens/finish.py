@@ -45,6 +45,7 @@ def card(step: Step) -> None:
                 all=len(pages),
             )
             for name, pages in PARTS.items()
+            if any(skills.is_done(page, progress) for page in pages)
         ],
         name=progress.work.get(NAME, ""),
         longest_name=LONGEST_NAME,

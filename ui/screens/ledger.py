@@ -10,6 +10,7 @@ from ui.kit.views import view
 
 
 class LedgerRound(TypedDict):
+    acceptance: float
     window: int
     tokens: float
     draft_cost: float
@@ -21,7 +22,7 @@ class LedgerView(TypedDict):
     rounds: dict[str, LedgerRound]  # by option
     shown: list[str]  # a single one follows the guess as it is dragged
     titles: list[str]  # of rivals
-    longest: float  # in passes: the scale of the times and of the words
+    longest: float  # of the costs, which share one scale
     goal: float | None  # a speedup to reach
 
 
@@ -30,7 +31,7 @@ def show_ledger(
 ) -> None:
     options = slot.question.options
     rounds = {key: _round(each.setting) for key, each in options.items() if each.setting}
-    longest = max(max(each["tokens"], each["cost"]) for each in rounds.values())
+    longest = max(each["cost"] for each in rounds.values())
     data = LedgerView(
         rounds=rounds,
         shown=list(shown),
@@ -44,6 +45,7 @@ def show_ledger(
 def _round(setting: Setting) -> LedgerRound:
     rate, window = setting.acceptance, setting.window
     return LedgerRound(
+        acceptance=rate,
         window=window,
         tokens=theory.tokens_per_pass(rate, window),
         draft_cost=setting.draft_cost,

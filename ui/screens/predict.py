@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from lesson.questions.predictions import SEQUENCE, BreakEven, Case, Duel, generated_case
+from lesson.texts import Phrase
 from ui.drawing import current_texts, group
 from ui.kit import prose, url
 from ui.kit.ask import Slot
@@ -37,8 +38,12 @@ def _play(step: Step, place: str, case: Case) -> str:
     step.introduce(
         "predict.costly_drawn" if is_costly else question.section, asks=True, **question.values
     )
-    if isinstance(case, BreakEven):  # a class is asked in a sentence, and this is a slider's label
-        question = replace(question, prompt="predict.its_rate")
+    if isinstance(case, BreakEven):  # its slider's label and value read as one sentence
+        labels = {
+            key: Phrase("predict.of_the_time", {"value": int(key) / 100})
+            for key in question.options
+        }
+        question = replace(question.relabelled(labels), prompt="predict.its_rate")
     with group("prediction"):
         given = _duel(place, case) if isinstance(case, Duel) else _drag(Slot(place, question))
     return prose.unless_figure(simulator_link(case.setting)) if given else ""
@@ -54,22 +59,23 @@ def _duel(place: str, duel: Duel) -> str | None:
     """The pictures stand in for the figures in the question's options, and bars for its curves."""
     texts, question = current_texts(), duel.question
     named = dict(zip(map(texts.say, duel.names), duel.candidates, strict=True))
-    options = {
-        key: replace(option, label=name)
-        for (key, option), name in zip(question.options.items(), named, strict=True)
-    }
-    slot = Slot(place, replace(question, options=options, chart=None))
+    labels = dict(zip(question.options, duel.names, strict=True))
+    slot = Slot(place, replace(question.relabelled(labels), chart=None))
     titles = [texts("predict.duel.rate", name=n, acceptance=c.acceptance) for n, c in named.items()]
-    show_ledger(slot, list(options), titles)
+    show_ledger(slot, list(labels), titles)
     with group("answering"):
         if given := slot.ask():
             speeds = {name: each.speedup(duel.window) for name, each in named.items()}
-            _show_speeds({texts("predict.duel.no_helper"): 1.0, **speeds})
+            _show_times({texts("predict.duel.no_helper"): 1.0, **speeds})
     return given
 
 
-def _show_speeds(speeds: dict[str, float]) -> None:
-    texts, top = current_texts(), max(speeds.values())
-    rows = [(name, speed / top, f"{texts.number(speed, '2')}×") for name, speed in speeds.items()]
-    title = prose.tag("h2", texts.html("predict.duel.speeds"), css="small")
+def _show_times(speeds: dict[str, float]) -> None:
+    """As in every race, the shorter bar wins."""
+    texts, slowest = current_texts(), min(speeds.values())
+    rows = [
+        (name, slowest / speed, texts("predict.duel.seconds", seconds=60 / speed))
+        for name, speed in speeds.items()
+    ]
+    title = prose.tag("h2", texts.html("predict.duel.times"), css="small")
     prose.show(title, prose.bars(rows, "green"))

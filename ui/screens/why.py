@@ -37,11 +37,8 @@ def guess_pass_time(step: Step) -> None:
 
 def _as_a_bet(question: Question) -> Question:
     """The slider's label and value read as one sentence, and the trip's bars replace the chart."""
-    options = {
-        key: replace(option, label=Phrase("why.time.as_long", {"value": int(key) / 10}))
-        for key, option in question.options.items()
-    }
-    return replace(question, prompt="why.time.bet", options=options, chart=None)
+    labels = {key: Phrase("why.time.as_long", {"value": int(key) / 10}) for key in question.options}
+    return replace(question.relabelled(labels), prompt="why.time.bet", chart=None)
 
 
 def _pass_times() -> tuple[PassTimes, Source]:

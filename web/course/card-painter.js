@@ -85,15 +85,13 @@ function paint(brush, { name, lines, total, parts }, t) {
   write(t("quiz.card.total"), MARGIN, below + 6, `700 42px ${SANS}`, "ink", 520);
   write(total, width - MARGIN, below + 6, `700 42px ${SANS}`, "ink", 300, "right");
   parts.forEach((part, n) =>
-    write(part, MARGIN, below + 66 + 46 * n, `400 34px ${SANS}`, "ink", 1000),
+    write(part, MARGIN, below + 66 + 46 * n, `400 40px ${SANS}`, "ink", 1000),
   );
   const date = new Date().toLocaleDateString(t.language, { dateStyle: "long" });
   const footer = t("quiz.card.footer", { date });
-  const [y, small] = [height - 45, `400 32px ${SANS}`];
+  const [y, small] = [height - 45, `400 40px ${SANS}`];
   mark(brush, true, MARGIN, y, 46);
-  write(footer, MARGIN + 60, y - 3, small, "grey", 690);
-  mark(brush, false, 850, y, 46);
-  write(t("quiz.card.missed"), 910, y - 3, small, "grey", 230);
+  write(footer, MARGIN + 60, y, small, "grey", 1000);
 }
 
 // At once, and again when the fonts have arrived.

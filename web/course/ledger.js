@@ -1,11 +1,9 @@
 // @ts-check
-// One average round: the time that it costs, and the words that it gains. A word is drawn as long
-// as a pass, since that is what it takes the big model alone.
+// One average round: the time that it costs, and the words that it gains.
 import { el } from "../kit/dom.js";
 import { bigModel, smallModel } from "../stage/characters.js";
 
-const GOAL_AT = 0.75; // of the way along the bars of speed
-const MOST_LABELLED = 6; // words in a row, beyond which a block is too narrow for its label
+const ALONE = 0.8; // the share of the width that the big model alone takes for a whole answer
 
 const block = (share, label = "", kind = "") =>
   el(`b${kind}`, { style: `width:${100 * share}%` }, label);
@@ -23,31 +21,24 @@ export default function ({ root, data, t, signal }) {
   }
 
   /** @param {LedgerRound} round */
-  function words({ tokens }) {
-    const parts = Array.from({ length: Math.ceil(tokens) }, (_, n) => Math.min(tokens - n, 1));
-    const label = (part) => (part === 1 && data.longest <= MOST_LABELLED ? say("word") : "");
-    return bar(parts.map((part) => block(part / data.longest, label(part))));
-  }
-
-  /** @param {LedgerRound} round */
-  function speeds({ tokens, cost }) {
-    const [alone, speedup] = [GOAL_AT / data.goal, tokens / cost];
+  function race({ tokens, cost }) {
+    const helped = (ALONE * cost) / tokens;
     return el(
-      "div.speeds",
-      { role: "img", "aria-label": `${t.number(speedup, "2")}×` },
-      bar(block(alone, t("stage.plain"), ".verifying")),
-      bar(block(alone * speedup, alone * speedup > 0.35 ? t("stage.speculative") : "")),
-      el("span.goal", { style: `left:${100 * GOAL_AT}%` }, say("goal")),
+      "div.two-lanes",
+      { role: "img", "aria-label": `${t.number(tokens / cost, "2")}×` },
+      bar(block(ALONE, t("stage.plain"), ".verifying")),
+      bar(block(Math.min(helped, 1), helped > 0.3 ? t("stage.speculative") : "")),
+      el("span.goal", { style: `left:${(100 * ALONE) / data.goal}%` }, say("goal")),
     );
   }
 
-  // Rivals show only their time, and a task with a goal shows the speed in place of the words.
+  // Rivals show only their time, and a task with a goal shows a whole answer's as well.
   /** @param {LedgerRound} round */
   function lines(round) {
     const line = (key, picture) => el("div", {}, say(key, round), picture);
-    if (data.goal) return [line("takes", time(round)), line("speed", speeds(round))];
     if (data.titles.length) return [line("takes", time(round))];
-    return [line("cost", time(round)), line("gain", words(round))];
+    if (data.goal) return [line("takes", time(round)), line("whole", race(round))];
+    return [line("cost", time(round)), line("gain")];
   }
 
   function entry(key, title) {

@@ -55,7 +55,9 @@ export default function ({ root, data, t, state, signal }) {
     expected.textContent = t(`simulator.view.${data.projected ? "long_text" : "expected"}`, {
       speedup: run.expected,
     });
-    advice.textContent = t(`simulator.view.window.${standing(run, setting.window)}`);
+    const isUntouched = !state.hasDragged && controls.every(isUsual);
+    const said = isUntouched ? "untouched" : standing(run, setting.window);
+    advice.textContent = t(`simulator.view.window.${said}`);
     if (onlyIfChanged && run.rounds === before.rounds) return;
     const shown = Number(run.speedup.toFixed(2));
     const outcome = shown > 1 ? "faster" : shown < 1 ? "slower" : "even";
@@ -73,6 +75,7 @@ export default function ({ root, data, t, state, signal }) {
   function control(name, label, options) {
     const onInput = (value) => {
       setting[name] = value;
+      state.hasDragged = true;
       const wasWhole = state.cursor === null;
       if (!wasWhole) played.pause();
       state.cursor = null;
@@ -99,6 +102,8 @@ export default function ({ root, data, t, state, signal }) {
     control("verify_cost", "verify_cost", cost("verify_cost", 1, 5)),
   ];
 
+  const isUsual = ({ name }) => setting[name] === data.usual[name];
+
   function onNavigation() {
     if (settingsInUrl() !== openedWith) return;
     // The server will send what it sent before, which draws nothing anew.
@@ -119,8 +124,7 @@ export default function ({ root, data, t, state, signal }) {
     !data.projected && footnote(t("simulator.view.costs_are")),
   );
   costs.classList.add("costs");
-  costs.open =
-    state.costs.open ?? controls.slice(2).some(({ name }) => setting[name] !== data.usual[name]);
+  costs.open = state.costs.open ?? !controls.slice(2).every(isUsual);
   const clock = el("div.stage", {}, played.ribbons);
   const lesson = data.projected ? another : el("div.advice", {}, advice, another);
   const watching = el(
@@ -140,7 +144,7 @@ export default function ({ root, data, t, state, signal }) {
   } else {
     const alone = footnote(el("strong", {}, `${t("stage.plain")}: `), plainText);
     const answers = el("div.answers", {}, played.bubble, alone);
-    const notes = el("p.small-print", {}, t("simulator.view.discarded"), " ", expected);
+    const notes = el("p.small-print", {}, expected);
     const replay = fold(t("simulator.view.replay"), (state.replay ??= {}), watching, answers);
     root.append(el("div.record", {}, rows.element, notes), replay);
   }

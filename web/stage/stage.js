@@ -28,7 +28,7 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
   const ours = bubble(options.prompt ?? t("stage.speculative"), "speculative-text");
   const theirs = bubble(t("stage.plain"), "plain-text");
   const both = [
-    { name: t("stage.plain"), testId: "plain-passes" },
+    { name: t(lanes === "alone" ? "stage.time" : "stage.plain"), testId: "plain-passes" },
     { name: t("stage.speculative"), testId: racing ? "speculative-passes" : "target-passes" },
   ];
   const clock = ribbons(
