@@ -140,8 +140,7 @@ def test_the_main_path_by_keyboard_on_a_small_phone(visit, language):
         ("1", "2"),
         ("1", "1"),
         ("8", "13"),  # the total
-        ("6", "6"),  # and the chapters of each part
-        ("0", "5"),
+        ("6", "6"),  # and the chapters of the one part that was begun
     ]
     expect(page.locator(".path a.done")).to_have_count(6)
     page.add_init_script(RECORD_PAINTED_TEXT)

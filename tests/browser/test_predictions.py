@@ -74,7 +74,7 @@ def test_the_ledger_follows_a_guess_and_holds_back_the_comparison(visit):
     expect(ledger).to_contain_text("writes 4.1 words")
     assert "as fast" not in page.locator(".prediction").inner_text()
     page.get_by_role("slider").fill("57")  # where it breaks even
-    expect(ledger).to_contain_text("takes 2.2× as long")
+    expect(ledger).to_contain_text("alone would write 2.2 words")
     expect(ledger).to_contain_text("writes 2.2 words")
     lock(page, 30)
     expect(page.locator(".verdict")).to_contain_text("54% longer")  # 2.2 / 1.4251

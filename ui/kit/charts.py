@@ -40,7 +40,7 @@ class _Axes:
 _DOUBLINGS = (2, 4, 8, 16, 32, 64, 128, 256)
 _AXES = {
     "acceptance": _Axes("chart.acceptance", bar=0.045, step=0.05, hover="%{x}: %{y:.2f}×"),
-    "window": _Axes("tokens.window"),
+    "window": _Axes("chart.window"),
     "tokens": _Axes("chart.tokens", "chart.time", 0.42, step=0.5, sideways=True),
     "users": _Axes("chart.users", bar=0.36, place=math.log2, ticks=_DOUBLINGS),
     "load": _Axes("chart.users", place=math.log2, ticks=(1, *_DOUBLINGS)),

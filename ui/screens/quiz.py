@@ -74,6 +74,7 @@ def lab(step: Step) -> None:
                 "lab",
                 drafters=[(name, texts.say(label)) for name, label in scenario.labels.items()],
                 off=(OFF, texts("quiz.lab.off")),
+                window_label=texts("chart.window"),
                 longest_window=theory.WINDOWS[-1],
             )
     if choice:

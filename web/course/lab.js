@@ -4,7 +4,7 @@ import { guessButton, sentGuess } from "./guessing.js";
 import { slider } from "../kit/slider.js";
 
 export default function (view) {
-  const { root, data, t, state } = view;
+  const { root, data, state } = view;
   const [off] = data.off;
   const locked = data.given !== null;
   state.drafter ??= data.drafters[0][0];
@@ -16,11 +16,10 @@ export default function (view) {
   const choices = [...data.drafters, data.off];
   const options = choices.map(([name, label]) => button(label, () => pick(name), "option"));
   const size = slider({
-    label: t("tokens.window"),
+    label: data.window_label,
     min: 1,
     max: data.longest_window,
     value: state.window,
-    format: (count) => t("tokens.at_a_time", { count }),
     onInput(value) {
       state.window = value;
       pick(state.drafter);

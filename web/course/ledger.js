@@ -38,7 +38,7 @@ export default function ({ root, data, t, signal }) {
     const line = (key, picture) => el("div", {}, say(key, round), picture);
     if (data.titles.length) return [line("takes", time(round))];
     if (data.goal) return [line("takes", time(round)), line("whole", race(round))];
-    return [line("cost", time(round)), line("gain")];
+    return [line("takes", time(round)), line("cost"), line("gain")];
   }
 
   function entry(key, title) {

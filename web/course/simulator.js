@@ -7,6 +7,7 @@ import { slider } from "../kit/slider.js";
 import { controlRow, simulatedBadge, stage } from "../stage/stage.js";
 
 const NEAR_THE_BEST = 0.98;
+const TYPICAL = 0.05; // a run this near the long text's speedup needs no remark on a phone
 
 // How a window compares with the best one, over a long text.
 function standing({ expected, byWindow }, window) {
@@ -55,6 +56,7 @@ export default function ({ root, data, t, state, signal }) {
     expected.textContent = t(`simulator.view.${data.projected ? "long_text" : "expected"}`, {
       speedup: run.expected,
     });
+    expected.classList.toggle("typical", Math.abs(run.speedup / run.expected - 1) <= TYPICAL);
     const isUntouched = !state.hasDragged && controls.every(isUsual);
     const said = isUntouched ? "untouched" : standing(run, setting.window);
     advice.textContent = t(`simulator.view.window.${said}`);
@@ -93,7 +95,7 @@ export default function ({ root, data, t, state, signal }) {
     step: 0.01,
     format: (value) => t.number(value, "2"),
   });
-  const guesses = (count) => t("tokens.at_a_time", { count });
+  const guesses = (count) => t("simulator.view.guesses", { count });
   const rate = (value) => t("simulator.view.rate", { rate: value });
   const controls = [
     control("window", "window", { min: 1, max: data.frames.rounds[0].length, format: guesses }),
@@ -144,7 +146,7 @@ export default function ({ root, data, t, state, signal }) {
   } else {
     const alone = footnote(el("strong", {}, `${t("stage.plain")}: `), plainText);
     const answers = el("div.answers", {}, played.bubble, alone);
-    const notes = el("p.small-print", {}, expected);
+    const notes = el("p.small-print", {}, t("simulator.view.discarded"), " ", expected);
     const replay = fold(t("simulator.view.replay"), (state.replay ??= {}), watching, answers);
     root.append(el("div.record", {}, rows.element, notes), replay);
   }

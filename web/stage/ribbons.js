@@ -19,8 +19,8 @@ export function ribbons(t, lanes, mark = "V", inPasses = false) {
       track,
       el("span.count", {}, count, " ", unit),
     ];
-    const letter = index ? mark : "";
-    return { band, gap, count, unit, letter, element: el("div.ribbon", {}, parts) };
+    const [letter, mayBeWordy] = index ? [mark, Boolean(mark)] : ["", true];
+    return { band, gap, count, unit, letter, mayBeWordy, element: el("div.ribbon", {}, parts) };
   });
   const rows = drawn.map((lane) => lane.element);
   const key = el("div.key", { "aria-hidden": "true" });
@@ -59,7 +59,7 @@ export function ribbons(t, lanes, mark = "V", inPasses = false) {
     slices.setAttribute("d", found.slices);
     blocks.setAttribute("d", found.blocks);
     // Either every pass shows its words, or none does.
-    const wordy = found.marks.every(({ fits }) => fits);
+    const wordy = lane.mayBeWordy && found.marks.every(({ fits }) => fits);
     const labelled = wordy ? found.marks : [];
     worded.replaceChildren(
       ...labelled.map(({ at, label }) => svg("text", { x: at, y: "50%" }, label)),
