@@ -24,7 +24,6 @@ class Chart:
     along: Along
     curves: Sequence[Curve]
     answer: tuple[Phrase, Point] | None = None  # of the question that the chart settles
-    runner_up: tuple[Phrase, Point] | None = None
     goal: float | None = None  # a speedup to reach
 
 

@@ -31,7 +31,6 @@ PART_ONE = (
     Page("why", asks=("why.time",), extras=("mask", "easy", "prove")),
     Page(
         "predict",
-        "costly",
         asks=("predict.duel", "predict.costly"),
         extras=("window", "free", "practice"),
     ),

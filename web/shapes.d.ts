@@ -130,7 +130,6 @@ interface YourRound {
 }
 
 interface LedgerRound {
-  acceptance: number;
   window: number;
   tokens: number;
   draft_cost: number;

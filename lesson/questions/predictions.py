@@ -97,11 +97,6 @@ class Candidate:
     def speedup(self, window: int) -> float:
         return theory.speedup(self.acceptance, window, self.cost)
 
-    def label(self, name: Phrase) -> Phrase:
-        return Phrase(
-            "predict.candidate", asdict(self) | {"name": name, "pace": round(1 / self.cost, 1)}
-        )
-
 
 @dataclass(frozen=True)
 class Duel:
@@ -132,17 +127,13 @@ class Duel:
         best, other = winner.speedup(self.window), loser.speedup(self.window)
         won, lost = self.names[self.answer], self.names[1 - self.answer]
         values = {"winner": won, "loser": lost, "window": self.window, "best": best, "other": other}
-        options, curves = {}, []
+        options = {}
         for index, (name, each) in enumerate(zip(self.names, self.candidates, strict=True)):
-            right, point = each is winner, (each.acceptance, each.speedup(self.window))
+            right = each is winner
             says = Phrase(f"predict.says.duel_{reason}_{'right' if right else 'wrong'}", values)
             setting = Setting(each.acceptance, self.window, each.cost)
-            options[str(index)] = Option(each.label(name), right, says, point, setting)
-            speedup = partial(theory.speedup, window=self.window, draft_cost=each.cost)
-            curves.append(plotted(name, RATES, speedup))
-        answer = Phrase("chart.winner", {"name": won}), (winner.acceptance, best)
-        chart = Chart("acceptance", curves, answer, (lost, (loser.acceptance, other)))
-        return Question("predict.duel", "predict.duel.question", options, values, chart=chart)
+            options[str(index)] = Option(name, right, says, setting=setting)
+        return Question("predict.duel", "predict.duel.question", options, values)
 
 
 Case = BreakEven | BestWindow | Duel

@@ -13,7 +13,7 @@ from models.best_setup import FINDINGS_FORMAT, Findings, Setup
 from models.catalog import PairChoice
 from sim.records import timing
 from sim.records.run import RUN_FORMAT
-from tests.browser.conftest import WITHOUT_TORCH, on_both_hosts
+from tests.browser.conftest import PHONE, WITHOUT_TORCH, on_both_hosts
 from tests.fake_hub import fake_hub
 from tests.runs import timed_run
 from tests.scripts.stand_in import StandInInstaller
@@ -304,3 +304,15 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         expect(other.get_by_text("what is fastest on this machine")).to_be_visible(timeout=LOADING)
         finish(other)
         expect(other.get_by_text("in a short trial on this machine")).to_be_visible()
+
+
+def test_a_phone_folds_the_token_rows_and_keeps_them_open_for_the_next_run(visit):
+    page = visit("live", size=PHONE, reduced_motion="reduce")
+    expect(page.get_by_test_id("finding-sameness")).to_be_visible()
+    expect(page.locator(".inspector")).to_be_hidden()
+    page.get_by_text("See every guess").click()
+    page.get_by_role("link", name="Code", exact=True).click()
+    expect(page.get_by_test_id("prompt")).to_contain_text("Python")
+    expect(page.locator(".inspector")).to_be_visible()
+    page.get_by_role("link", name="Joke").click()
+    expect(page.get_by_test_id("prompt")).to_have_text("Tell me a joke.")

@@ -31,7 +31,7 @@ def test_a_language_brings_a_story_and_a_recording(language):
         assert len(text.words) == len(text.wrong_words) == length  # a link shows the same run
         assert all(a != b for a, b in zip(text.words, text.wrong_words, strict=True))
     assert texts_for(language)("home.recording") in RECIPES
-    assert texts_for(language)("live.first_recording") in RECIPES
+    assert texts_for(language)("live.first_recording") in ON_SHOW
     assert texts_for(language)("live.drafter.recording") in RECIPES.keys() - ON_SHOW.keys()
 
 

@@ -99,9 +99,6 @@ def _marks(chart: Chart, guess: Point | None) -> Iterator[_Mark]:
     if chart.answer:
         name, (x, y) = chart.answer
         yield _Mark(texts.say(name), axes.place(x), y, GREEN, "circle")
-    if chart.runner_up:
-        name, (x, y) = chart.runner_up
-        yield _Mark(texts.say(name), axes.place(x), y, GREY, "circle")
 
 
 def _layout(chart: Chart, marks: Sequence[_Mark], crowds: Crowds, zoom: float) -> Part:

@@ -42,7 +42,7 @@ def race(step: Step) -> None:
     if here().is_figure:
         return
     with group("about-the-run"):
-        notes = {"spanish": "poor_spanish", _first_choices()[0]: "quicker_pair"}
+        notes = {"spanish": "poor_spanish", _first_choices()[0]: "other_pair"}
         for name, note in notes.items():
             if shown.run is recordings.recorded_run(name) and not session.job:
                 prose.say(f"live.{note}", "aside")

@@ -10,7 +10,6 @@ from ui.kit.views import view
 
 
 class LedgerRound(TypedDict):
-    acceptance: float
     window: int
     tokens: float
     draft_cost: float
@@ -45,7 +44,6 @@ def show_ledger(
 def _round(setting: Setting) -> LedgerRound:
     rate, window = setting.acceptance, setting.window
     return LedgerRound(
-        acceptance=rate,
         window=window,
         tokens=theory.tokens_per_pass(rate, window),
         draft_cost=setting.draft_cost,

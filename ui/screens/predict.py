@@ -56,13 +56,10 @@ def _drag(slot: Slot) -> str | None:
 
 
 def _duel(place: str, duel: Duel) -> str | None:
-    """The pictures stand in for the figures in the question's options, and bars for its curves."""
-    texts, question = current_texts(), duel.question
+    texts, slot = current_texts(), Slot(place, duel.question)
     named = dict(zip(map(texts.say, duel.names), duel.candidates, strict=True))
-    labels = dict(zip(question.options, duel.names, strict=True))
-    slot = Slot(place, replace(question.relabelled(labels), chart=None))
     titles = [texts("predict.duel.rate", name=n, acceptance=c.acceptance) for n, c in named.items()]
-    show_ledger(slot, list(labels), titles)
+    show_ledger(slot, list(slot.question.options), titles)
     with group("answering"):
         if given := slot.ask():
             speeds = {name: each.speedup(duel.window) for name, each in named.items()}

@@ -77,6 +77,8 @@ def lab(step: Step) -> None:
                 window_label=texts("chart.window"),
                 longest_window=theory.WINDOWS[-1],
             )
+    if scenario.workload != "quiet":  # there it is too small to notice
+        prose.show(prose.footnote("quiz.lab.check_cost"))
     if choice:
         to_simulator = (
             "" if choice == OFF else prose.unless_figure(simulator_link(scenario.setting(choice)))

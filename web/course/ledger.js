@@ -14,10 +14,11 @@ export default function ({ root, data, t, signal }) {
   const bar = (...blocks) => el("div.blocks", { "aria-hidden": "true" }, ...blocks);
 
   /** @param {LedgerRound} round */
-  function time({ window, draft_cost, verify_cost }) {
+  function time({ window, draft_cost, verify_cost, cost }) {
     const guess = () => block(draft_cost / data.longest, "", ".drafting");
     const guesses = Array.from({ length: draft_cost && window }, guess);
-    return bar(guesses, block(verify_cost / data.longest, "V", ".verifying"));
+    const blocks = bar(guesses, block(verify_cost / data.longest, "V", ".verifying"));
+    return el("div", { role: "img", "aria-label": say("passes", { cost }) }, blocks);
   }
 
   /** @param {LedgerRound} round */
@@ -25,17 +26,18 @@ export default function ({ root, data, t, signal }) {
     const helped = (ALONE * cost) / tokens;
     return el(
       "div.two-lanes",
-      { role: "img", "aria-label": `${t.number(tokens / cost, "2")}×` },
+      {},
       bar(block(ALONE, t("stage.plain"), ".verifying")),
       bar(block(Math.min(helped, 1), helped > 0.3 ? t("stage.speculative") : "")),
-      el("span.goal", { style: `left:${(100 * ALONE) / data.goal}%` }, say("goal")),
+      el("span.goal", { style: `left:${(100 * ALONE) / data.goal}%` }, say("goal", data)),
     );
   }
 
   // Rivals show only their time, and a task with a goal shows a whole answer's as well.
   /** @param {LedgerRound} round */
   function lines(round) {
-    const line = (key, picture) => el("div", {}, say(key, round), picture);
+    const line = (key, picture) =>
+      el("div", {}, say(key, { ...round, speedup: round.tokens / round.cost }), picture);
     if (data.titles.length) return [line("takes", time(round))];
     if (data.goal) return [line("takes", time(round)), line("whole", race(round))];
     return [line("takes", time(round)), line("cost"), line("gain")];

@@ -119,14 +119,16 @@ export default function ({ root, data, t, state, signal }) {
   const { toggle, back, step } = played.controls;
   const another = button(t("simulator.view.another"), reseed);
   const sliders = controls.map(({ element }) => element);
+  state.costs ??= { open: false };
+  // Unusual costs, such as a link's, must be in sight.
+  state.costs.open ||= !controls.slice(2).every(isUsual);
   const costs = fold(
     t("simulator.view.costs"),
-    (state.costs ??= {}),
+    state.costs,
     el("div.sliders.compact", {}, sliders.slice(2)),
     !data.projected && footnote(t("simulator.view.costs_are")),
   );
   costs.classList.add("costs");
-  costs.open = state.costs.open ?? !controls.slice(2).every(isUsual);
   const clock = el("div.stage", {}, played.ribbons);
   const lesson = data.projected ? another : el("div.advice", {}, advice, another);
   const watching = el(

@@ -1,7 +1,7 @@
 // Tap the draft tokens that survive, then lock the answer.
 import { button, el, setAvailable } from "../kit/dom.js";
 import { againButton, guessButton, sentGuess } from "./guessing.js";
-import { isDrafted, SYMBOLS } from "../kit/tokens.js";
+import { chip, isDrafted, SYMBOLS } from "../kit/tokens.js";
 import { bigModel, smallModel } from "../stage/characters.js";
 
 export default function (view) {
@@ -43,11 +43,18 @@ export default function (view) {
     root.append(guessButton(view, { guess: () => taps.join(""), hold }));
     return;
   }
-  const fates = data.row.map(([, fate]) => fate).filter(isDrafted);
-  const said = (fate) => t(`ask.survivors.${fate}`);
-  grid.append(
-    ...fates.map((fate) => el(`span.token.${fate}`, { "data-mark": SYMBOLS[fate] }, said(fate))),
-  );
-  wanted[fates.indexOf("rejected")]?.classList.add("corrects");
+  const judged = data.row.filter(([, fate]) => isDrafted(fate));
+  const verdicts = judged.map(([word, fate]) => {
+    const said = t(`ask.survivors.${fate}`);
+    const attributes = {
+      "data-mark": SYMBOLS[fate],
+      role: "img",
+      "aria-label": `${word}: ${said}`,
+    };
+    return el(`span.token.${fate}`, attributes, said);
+  });
+  grid.append(...verdicts);
+  const miss = judged.findIndex(([, fate]) => fate === "rejected");
+  wanted[miss].replaceWith(chip(t, data.wanted[miss], "correction"));
   if (!data.final) root.append(againButton(view));
 }

@@ -13,6 +13,7 @@ export const page = el("main.lesson");
 let scripts;
 /** @type {Map<string, Slot>} */
 const topSlots = new Map();
+const foldStates = {}; // by key, since a fold may leave the page for a while
 
 /** @type {(parts: Part[]) => ViewPart[]} */
 export const viewsIn = (parts) =>
@@ -88,7 +89,8 @@ const SLOTS = {
   /** @param {GroupPart} first */
   group(first) {
     const [inner, slots] = [el("div"), new Map()];
-    const element = first.fold ? fold(first.fold, {}, inner) : inner;
+    const element = first.fold ? fold(first.fold, (foldStates[first.key] ??= {}), inner) : inner;
+    if (first.fold) element.firstChild.className = "dl";
     /** @param {GroupPart} part */
     function show(part) {
       inner.className = `group ${part.key}`;

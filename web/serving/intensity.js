@@ -43,7 +43,7 @@ export default function ({ root, data, t, state, signal }) {
       svg("polyline", {
         points: `${x(1)},${y(teraflops / ridge)} ${corner},${roof} ${width},${roof}`,
       }),
-      text("middle", corner, roof - 0.6 * em, say("corner")),
+      text("start", corner + 0.3 * em, floor / 2, say("corner")),
       point("prefill", data.prefill),
       point("plain", plain),
       point("drafted", drafted),

@@ -6,6 +6,7 @@ import { choose } from "./server-choice.js";
 import { slider } from "../kit/slider.js";
 import { svg } from "../kit/svg.js";
 
+const HEADROOM = 0.25; // for the name above the line
 const TICKS = [1, 4, 16, 64, 256, 1024];
 
 export default function ({ root, data, t, state, signal }) {
@@ -26,7 +27,9 @@ export default function ({ root, data, t, state, signal }) {
   function plot(now) {
     const [width, height] = [chart.clientWidth, chart.clientHeight];
     const em = parseFloat(getComputedStyle(chart).fontSize);
-    const top = Math.ceil(Math.max(1.5, ...data.loads.map((l) => l.speedup[windowAt(l)])));
+    const top = Math.ceil(
+      Math.max(1.5, ...data.loads.map((l) => l.speedup[windowAt(l)] + HEADROOM)),
+    );
     const [left, right, floor] = [2 * em, width - 1.3 * em, height - 2.7 * em];
     const x = (users) => left + ((right - left) * Math.log(users)) / Math.log(TICKS.at(-1));
     const y = (speedup) => floor - ((floor - 0.6 * em) * speedup) / top;
@@ -119,9 +122,9 @@ export default function ({ root, data, t, state, signal }) {
   const adaptive = el("input", { type: "checkbox", role: "switch" });
   adaptive.checked = setting.adaptive;
   adaptive.addEventListener("change", () => change({ adaptive: +adaptive.checked }));
-  const server = fold(say("change"), state, el("div.settings", {}, menus));
   // A link that makes its point with another server must show which.
-  server.open ||= state.open !== false && !data.measured;
+  if (!data.measured) state.open ??= true;
+  const server = fold(say("change"), state, el("div.settings", {}, menus));
   root.append(
     server,
     el(
