@@ -71,16 +71,16 @@ def test_the_race_waits_for_the_bet(visit):
 def test_the_ledger_follows_a_guess_and_holds_back_the_comparison(visit):
     page = visit("predict?step=costly", reduced_motion="reduce")
     ledger = page.locator(".ledger")
-    expect(ledger).to_contain_text("you get 4.1 words")
+    expect(ledger).to_contain_text("writes 4.1 words")
     assert "as fast" not in page.locator(".prediction").inner_text()
     page.get_by_role("slider").fill("57")  # where it breaks even
-    expect(ledger).to_contain_text("long enough to write 2.2 words")
-    expect(ledger).to_contain_text("you get 2.2 words")
+    expect(ledger).to_contain_text("alone would write 2.2 words")
+    expect(ledger).to_contain_text("writes 2.2 words")
     lock(page, 30)
     expect(page.locator(".verdict")).to_contain_text("54% longer")  # 2.2 / 1.4251
-    expect(ledger).to_contain_text("you get 1.4 words")  # 1 + 0.3 + … + 0.3⁴
+    expect(ledger).to_contain_text("writes 1.4 words")  # 1 + 0.3 + … + 0.3⁴
     page.get_by_role("button", name="Guess again").press("Enter")
-    expect(ledger).to_contain_text("you get 4.1 words")
+    expect(ledger).to_contain_text("writes 4.1 words")
 
 
 def test_the_duel_shows_its_speeds_only_after_the_bet(visit):

@@ -17,6 +17,11 @@ function standing({ expected, byWindow }, window) {
   return window > byWindow.indexOf(best) ? "long" : "short";
 }
 
+// Writing the same text again would lay the page out again.
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 function settingsInUrl() {
   const query = new URLSearchParams(location.search);
   return ["acceptance", "window", "cost", "verify", "seed"].map((name) => query.get(name)).join();
@@ -45,7 +50,7 @@ export default function ({ root, data, t, state, signal }) {
     const words = run.rounds.slice(0, beat.passes).map(({ kept, added }) => kept + added);
     const alone = run.plain.slice(0, words.join("").split(" ").length - 1);
     const text = alone.map(({ added }) => added).join("");
-    if (plainText.textContent !== text) plainText.textContent = text;
+    write(plainText, text);
   }
   const played = stage({ t, state, signal }, { prompt: data.story.prompt, onBeat });
 
@@ -59,7 +64,7 @@ export default function ({ root, data, t, state, signal }) {
     expected.classList.toggle("typical", Math.abs(run.speedup / run.expected - 1) <= TYPICAL);
     const isUntouched = !state.hasDragged && controls.every(isUsual);
     const said = isUntouched ? "untouched" : standing(run, setting.window);
-    advice.textContent = t(`simulator.view.window.${said}`);
+    write(advice, t(`simulator.view.window.${said}`));
     if (onlyIfChanged && run.rounds === before.rounds) return;
     const shown = Number(run.speedup.toFixed(2));
     const outcome = shown > 1 ? "faster" : shown < 1 ? "slower" : "even";
