@@ -8,6 +8,7 @@ from dataclasses import dataclass
 class Page:
     name: str  # also its script in pages/ and its address, except that home is /
     opens_at: str | None = None  # where a bare link lands, if not on the first screen
+    menu_opens_at: str | None = None  # where the menus lead, if not to that same screen
     asks: tuple[str, ...] = ()  # it is done once an answer's name starts with each of these
     extras: tuple[str, ...] = ()  # screens that the Next button passes by
     with_a_model: tuple[str, ...] = ()  # screens that are left out where none can run
@@ -31,6 +32,8 @@ PART_ONE = (
     Page("why", asks=("why.time",), extras=("mask", "easy", "prove")),
     Page(
         "predict",
+        "costly",
+        menu_opens_at="duel",
         asks=("predict.duel", "predict.costly"),
         extras=("window", "free", "practice"),
     ),

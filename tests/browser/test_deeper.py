@@ -40,7 +40,7 @@ def test_both_pages_on_a_small_phone(visit, language):
 def test_the_results_wait_for_a_bet_and_come_from_the_recordings(visit):
     page, runs = visit("drafters?step=compare&prompt=code"), recordings.recorded_drafters("code")
     expect(page.locator(".contest")).to_have_count(0)
-    page.get_by_role("button", name="Lookup").click()
+    page.get_by_role("button", name="Lookup: copy").click()
     expect(page.locator(".contest .meter.green")).to_have_text(
         [f"{r.speedup:.2f}×" for r in runs.values()]
     )

@@ -269,7 +269,7 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         expect(streaming).to_contain_text("def", timeout=LOADING)
         expect(page.locator(".view-job").get_by_test_id("speculative-text")).to_contain_text("def")
         finish(page)
-        expect(page.get_by_test_id("finding-sameness")).to_contain_text("all 64 tokens match")
+        expect(page.get_by_test_id("finding-sameness")).to_contain_text("every token is the same")
         assert int(page.get_by_test_id("speculative-passes").inner_text()) < 20
         page.get_by_role("button", name="Play").click()
         expect(page.get_by_test_id("plain-passes")).not_to_have_text("64")

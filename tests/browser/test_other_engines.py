@@ -80,6 +80,7 @@ def test_a_bet_a_slider_and_a_marked_guess(engine, site):
         )
 
         press(".site .path a[href*=predict]")
+        press(".steps a[data-set$=costly]")
         press(".guess button")
         find(".verdict")  # which only Python can give
         find(".chart .main-svg")

@@ -80,7 +80,7 @@ def test_a_download_is_announced_survives_every_mishap_and_can_be_removed(visit)
     expect(page.get_by_test_id("finding-seconds")).to_have_count(0)
     expect(page.locator(".remark")).to_contain_text(f"{result.plain.seconds:.1f} s alone")
 
-    page.get_by_role("link", name="See every guess").click()
+    page.get_by_role("link", name="Look closer at this run").click()
     expect(page.locator(".view-inspector .round")).to_have_count(result.speculative.target_passes)
     page.get_by_role("button", name="Remove the model").click()
     expect(run).to_have_text(whole)

@@ -91,6 +91,12 @@ def test_the_duel_shows_its_speeds_only_after_the_bet(visit):
     expect(page.locator(".bars li")).to_have_text(times)
 
 
+def test_the_menu_leads_through_both_of_the_chapters_questions(visit):
+    page = visit("glossary")
+    page.get_by_role("link", name="Predict").first.click()
+    expect(page.get_by_role("heading", name="Careful, or quick?")).to_be_visible()
+
+
 def test_a_puzzle_can_be_skipped_without_being_answered(visit):
     page = visit("predict?step=duel")
     page.get_by_role("link", name="Skip", exact=True).click()

@@ -89,6 +89,7 @@ def test_a_student_carries_on_elsewhere_and_the_next_one_starts_afresh(visit, pl
 
     page.evaluate("window.isDown = true")
     lesson.locator(".site .path").get_by_role("link", name="Predict").click()
+    lesson.get_by_role("link", name="Breaking even", exact=True).click()
     lesson.get_by_role("slider").fill("57")
     lesson.get_by_role("button", name="Lock my answer").click()
     expect(lesson.locator(".verdict")).to_be_visible()
@@ -103,6 +104,7 @@ def test_a_student_carries_on_elsewhere_and_the_next_one_starts_afresh(visit, pl
 
     lesson = launch(page, {})  # at the first computer
     lesson.locator(".site .path").get_by_role("link", name="Predict").click()
+    lesson.get_by_role("link", name="Breaking even", exact=True).click()
     expect(lesson.get_by_role("button", name="Lock my answer")).to_be_visible()
     assert missing == []
 

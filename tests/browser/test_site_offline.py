@@ -73,7 +73,7 @@ def test_a_new_export_takes_over_whole_and_keeps_progress(visit, folder):
         # Part of it has not been uploaded yet.
         (late := folder / "app-second" / "lesson.bin").rename(aside := folder / "aside")
         assert page.evaluate(UPDATE) == "redundant"
-        page.get_by_role("link", name="If guessing were free").click()
+        page.get_by_role("link", name="Breaking even", exact=True).click()
         page.get_by_role("button", name="Lock my answer").wait_for()
         assert page.evaluate(LOADED) == [first]
 

@@ -19,9 +19,9 @@ def said(run, texts):
 
 
 def test_passes_and_seconds_are_separate_claims(texts):
-    assert said(timed_run(), texts) == ["6 passes saved", "2.30 s saved", "Identical"]
+    assert said(timed_run(), texts) == ["6 passes saved", "2.30 s saved", "Identical answers"]
     lost = timed_run(draft=1.0, verify=1.0)
-    assert said(lost, texts) == ["6 passes saved", "1.00 s lost", "Identical"]
+    assert said(lost, texts) == ["6 passes saved", "1.00 s lost", "Identical answers"]
     assert "guessing took too long" in findings.remarks(lost, texts)[0]
 
 

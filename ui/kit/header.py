@@ -48,7 +48,7 @@ def _stop(page: Page, current: str) -> str:
         tag("span", "✓" if done else str(COURSE.index(page) + 1), css="number", aria_hidden="true"),
         tag("span", escape(texts(f"site.page.{page.name}")), css="name"),
         tag("span", escape(f"({texts('site.done')})"), css="unseen") if done else "",
-        href=address(page.name),
+        href=address(page.name, step=page.menu_opens_at),
         css="done" if done else None,
         aria_current="page" if page.name == current else None,
     )
