@@ -270,6 +270,7 @@ def test_the_real_pair_runs_stops_and_is_shared(visit):
         expect(page.locator(".view-job").get_by_test_id("speculative-text")).to_contain_text("def")
         finish(page)
         expect(page.get_by_test_id("finding-sameness")).to_contain_text("every token is the same")
+        expect(page.get_by_test_id("plain-passes")).to_have_text("64")
         assert int(page.get_by_test_id("speculative-passes").inner_text()) < 20
         page.get_by_role("button", name="Play").click()
         expect(page.get_by_test_id("plain-passes")).not_to_have_text("64")

@@ -8,8 +8,9 @@ from sim.simulator import Setting, simulate
 from tests.browser.conftest import PHONE
 
 LENGTHS = """bands => bands.map(band => {
-  const {x, width} = band.querySelector(".blocks").getBBox();
-  return x + width + 1.5;  // the gap after a block
+  const blocks = band.querySelector(".blocks"), {x, width} = blocks.getBBox();
+  const last = parseFloat(blocks.getAttribute("d").split("h").at(-1));
+  return x + width + Math.min(1.5, last / 3);  // the gap after a block, less after a thin one
 })"""
 CARDS = "cards => cards.map(card => [card.textContent, card.classList[1]])"
 WATCH_PHASES = """scene => {
@@ -25,7 +26,7 @@ def test_the_ribbons_are_to_scale(visit, rate, window, cost):
     page.locator(".band .blocks").first.wait_for()
     alone, helped = page.locator(".band").evaluate_all(LENGTHS)
     speedup = Setting(rate, window, cost, 1.2).speedup_of(simulate(rate, window, 36, 3))
-    assert alone / helped == pytest.approx(speedup, rel=0.015)  # each ends in a hairline gap
+    assert alone / helped == pytest.approx(speedup, rel=0.01)
     expect(page.locator(".gap.saved" if speedup > 1 else ".gap.lost")).to_have_count(1)
 
 
