@@ -14,7 +14,7 @@ from sim import theory
 from sim.simulator import Setting
 
 _CLOSE_POINTS = 5
-_CLOSE_SPEEDUP = 0.98  # neighbouring windows can be within 1 %, so windows are graded by speedup
+CLOSE_SPEEDUP = 0.98  # neighbouring windows can be within 1 %, so windows are graded by speedup
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class BestWindow:
         values = asdict(self) | {"answer": self.answer, "best": best}
         for window in theory.WINDOWS:
             off, reached = window - self.answer, speedup(window)
-            right = reached >= _CLOSE_SPEEDUP * best
+            right = reached >= CLOSE_SPEEDUP * best
             verdict = "exact" if not off else "close" if right else "long" if off > 0 else "short"
             said = values | {"guess": window, "speedup": reached}
             says = Phrase(f"predict.says.window_{verdict}", said)

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import TypedDict
 
+from lesson.questions.predictions import CLOSE_SPEEDUP
 from lesson.questions.survivors import (
     FIRST_SURVIVORS,
     GUIDED_GUESSES,
@@ -16,7 +17,7 @@ from lesson.runs import staging
 from lesson.story import Story, StoryName, story
 from sim import limits
 from sim.frames import frames
-from sim.simulator import Setting, play, typical_seed
+from sim.simulator import TYPICAL, Setting, play, typical_seed
 from sim.trace import Fate, Trace
 from ui.drawing import current_texts
 from ui.kit import url
@@ -130,6 +131,8 @@ def show_simulator(*, projected: bool = False) -> None:
         setting=asdict(setting),
         projected=projected,
         usual=asdict(usual),
+        close_speedup=CLOSE_SPEEDUP,
+        typical=TYPICAL,
         seed=seed,
         next_seed=next_seed,
         story=asdict(text),

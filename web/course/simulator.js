@@ -1,25 +1,17 @@
 // The sliders. Each move picks a frame that is already here, so nothing waits for the server.
-import { button, el, fold, footnote } from "../kit/dom.js";
+import { button, el, fold, footnote, setText } from "../kit/dom.js";
 import { runsOf } from "../stage/frames.js";
 import { go, rememberInUrl, withQuery } from "../kit/location.js";
 import { record } from "../stage/record.js";
 import { slider } from "../kit/slider.js";
 import { controlRow, simulatedBadge, stage } from "../stage/stage.js";
 
-const NEAR_THE_BEST = 0.98;
-const TYPICAL = 0.05; // a run this near the long text's speedup needs no remark on a phone
-
 // How a window compares with the best one, over a long text.
-function standing({ expected, byWindow }, window) {
+function standing({ expected, byWindow }, window, closeEnough) {
   const best = Math.max(...byWindow);
   if (best <= 1) return "hopeless";
-  if (expected >= NEAR_THE_BEST * best) return "best";
+  if (expected >= closeEnough * best) return "best";
   return window > byWindow.indexOf(best) ? "long" : "short";
-}
-
-// Writing the same text again would lay the page out again.
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }
 
 function settingsInUrl() {
@@ -50,7 +42,7 @@ export default function ({ root, data, t, state, signal }) {
     const words = run.rounds.slice(0, beat.passes).map(({ kept, added }) => kept + added);
     const alone = run.plain.slice(0, words.join("").split(" ").length - 1);
     const text = alone.map(({ added }) => added).join("");
-    write(plainText, text);
+    setText(plainText, text);
   }
   const played = stage({ t, state, signal }, { prompt: data.story.prompt, onBeat });
 
@@ -61,10 +53,10 @@ export default function ({ root, data, t, state, signal }) {
     expected.textContent = t(`simulator.view.${data.projected ? "long_text" : "expected"}`, {
       speedup: run.expected,
     });
-    expected.classList.toggle("typical", Math.abs(run.speedup / run.expected - 1) <= TYPICAL);
+    expected.classList.toggle("typical", Math.abs(run.speedup / run.expected - 1) <= data.typical);
     const isUntouched = !state.hasDragged && controls.every(isUsual);
-    const said = isUntouched ? "untouched" : standing(run, setting.window);
-    write(advice, t(`simulator.view.window.${said}`));
+    const said = isUntouched ? "untouched" : standing(run, setting.window, data.close_speedup);
+    setText(advice, t(`simulator.view.window.${said}`));
     if (onlyIfChanged && run.rounds === before.rounds) return;
     const shown = Number(run.speedup.toFixed(2));
     const outcome = shown > 1 ? "faster" : shown < 1 ? "slower" : "even";

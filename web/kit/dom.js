@@ -35,6 +35,11 @@ export async function showUnderWay(control, outcome) {
 // For a few seconds, on the line of web/host/shell.js.
 export const showRefusal = (detail) => dispatchEvent(new CustomEvent("refused", { detail }));
 
+// Writing the same text again would lay the page out again, and repeat it to a screen reader.
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 export function setAvailable(element, available) {
   element.setAttribute("aria-disabled", String(!available));
 }
@@ -45,7 +50,7 @@ export function noticeLine() {
   function say(text, isProblem = true) {
     Object.assign(element, { hidden: !text, className: isProblem ? "notice problem" : "notice" });
     element.setAttribute("role", isProblem ? "alert" : "status");
-    if (element.textContent !== (text ?? "")) element.textContent = text;
+    setText(element, text ?? "");
   }
   return [element, say];
 }

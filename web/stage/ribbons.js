@@ -7,7 +7,8 @@ import { isKept } from "../kit/tokens.js";
 export const duration = (rounds) => rounds.reduce((sum, each) => sum + each.draft + each.verify, 0);
 
 // `lanes` are {name, testId}. The first is the one to beat, and its end is the finish line.
-// `mark` is the letter on each pass that verifies guesses. With `inPasses`, their length counts passes and not time.
+// `mark` is the letter on each pass that verifies guesses.
+// With `inPasses`, their length counts passes and not time.
 export function ribbons(t, lanes, mark = "V", inPasses = false) {
   const drawn = lanes.map(({ name, testId }, index) => {
     const band = svg("svg.band", {}, svg("path.slices"), svg("path.blocks"), svg("text"), svg("g"));

@@ -3,7 +3,7 @@
 // lesson/runs/staging.py. A round is two beats, its draft and its pass, so the cursor goes from
 // 0 to twice the number of rounds. A race has one more, for its outcome. `state.cursor` is null
 // while the whole run is shown at once.
-import { button, el, prefersStillness, setAvailable } from "../kit/dom.js";
+import { button, el, prefersStillness, setAvailable, setText } from "../kit/dom.js";
 import { isKept } from "../kit/tokens.js";
 import { bubble, roomToRead } from "./bubble.js";
 import { duration, finishedBy, ribbons } from "./ribbons.js";
@@ -123,16 +123,12 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
     element.classList.toggle("whole", whole && !run.growing);
     write(ours, "rounds", passes, isDraft(beat) ? -1 : number - 1);
     showTime(timeAt(beat), passes, !isDraft(beat));
-    say(whole ? "" : captionAt(beat));
+    setText(caption, whole ? "" : captionAt(beat));
     fitAnswers(beat);
     Object.assign(scrub, { max: end(), value: beat });
     scrub.setAttribute("aria-valuetext", t("tokens.passes", { count: passes }));
     setAvailable(back, beat > 0);
     options.onBeat?.({ passes, drafting: isDraft(beat), finished: beat === end() });
-  }
-
-  function say(text) {
-    if (caption.textContent !== text) caption.textContent = text;
   }
 
   function interrupt() {
@@ -163,7 +159,7 @@ export function stage({ t, state, signal }, { lanes = "compare", ...options } = 
       const phase = isDraft(beat) ? "drafted" : "fetching";
       picture.show(round, isDraft(beat) ? "" : passName(beat / 2), phase, length);
     }
-    say(isDraft(beat) || late ? captionAt(beat) : t("stage.fetching"));
+    setText(caption, isDraft(beat) || late ? captionAt(beat) : t("stage.fetching"));
     land = () => settle(beat);
     const started = performance.now();
     (function sweep() {
