@@ -317,3 +317,11 @@ def test_a_phone_folds_the_token_rows_and_keeps_them_open_for_the_next_run(visit
     expect(page.locator(".inspector")).to_be_visible()
     page.get_by_role("link", name="Joke").click()
     expect(page.get_by_test_id("prompt")).to_have_text("Tell me a joke.")
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_the_race_and_the_button_that_runs_a_prompt_share_a_projector(visit, language):
+    page = visit(f"live?lang={language}", size=(1280, 720), reduced_motion="reduce")
+    expect(page.get_by_test_id("finding-sameness")).to_be_visible()
+    button = page.get_by_test_id("run-live").bounding_box()
+    assert button["y"] + button["height"] <= page.locator(".steps").bounding_box()["y"]

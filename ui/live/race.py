@@ -41,15 +41,15 @@ def race(step: Step) -> None:
             show_race(shown, autoplay=shown.source == "recorded", savable=True)
     if here().is_figure:
         return
-    with group("about-the-run"):
-        notes = {"spanish": "poor_spanish", _first_choices()[0]: "other_pair"}
-        for name, note in notes.items():
-            if shown.run is recordings.recorded_run(name) and not session.job:
-                prose.say(f"live.{note}", "aside")
     show_form(session, shown)
     if session.job:
         return
     session.show_status()
+    with group("about-the-run"):
+        notes = {"spanish": "poor_spanish", _first_choices()[0]: "other_pair"}
+        for name, note in notes.items():
+            if shown.run is recordings.recorded_run(name):
+                prose.say(f"live.{note}", "aside")
     with group("every-round", fold=texts("live.rows.title")):
         is_tree = any(round_.parents for round_ in shown.run.speculative.rounds)
         prose.say("live.rows.tree" if is_tree else "live.rows.lede")
